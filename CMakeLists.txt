@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(wormfold VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Wormhole routers that reduce and broadcast inside the network")
+
+option(WORMFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2" CACHE STRING "Release flags" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Contraction into fused multiply-adds would change the reference's bits.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(fmt REQUIRED)
+find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
+
+# One layer: the sources under src/, the headers under include/, and the layers that it may use.
+function(wormfold_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC include PRIVATE src)
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+add_subdirectory(rtl)
+add_subdirectory(collectives-offload)
+
+if(WORMFOLD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+wormfold_layer(wormfold_collectives wormfold_hardware fmt::fmt)

@@ -1,0 +1,1 @@
+wormfold_layer(wormfold_driver wormfold_collectives)

@@ -1,0 +1,1 @@
+wormfold_tests(collectives_tests wormfold_collectives)
