@@ -1,0 +1,85 @@
+// What one rank does in a software collective: steps, and which of them wait for which.
+//
+// Matching. The k-th send that rank a lists to rank b matches the k-th receive that b lists from a,
+// whichever starts first, and both have `tag` k. They have the same length, which may be 0. An
+// executor keeps the messages of different calls apart.
+//
+// Running. A step may start once every step in its `after` has finished. Of the ready steps, the
+// executor posts all receives at once, and takes the others in the order of the list. It never
+// waits for one step while another is ready. A send has finished when its source may be
+// overwritten, which may be only after its receive has started.
+//
+// The input is never written and must not overlap the output: for a call in place, copy it aside.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "wormfold/call.hpp"
+
+namespace wormfold {
+
+/// A range of bytes in one of a rank's three buffers.
+struct Region {
+  enum class Buffer : std::uint8_t { input, output, scratch };
+
+  Buffer buffer = Buffer::scratch;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+
+  [[nodiscard]] Region slice(std::size_t start, std::size_t length) const {
+    return {buffer, offset + start, length};
+  }
+  [[nodiscard]] Region from(std::size_t start) const { return slice(start, bytes - start); }
+
+  bool operator==(const Region&) const = default;
+};
+
+/// A copy of equal pieces that lie a fixed distance apart. All in bytes.
+struct Stride {
+  /// 0 for a plain copy.
+  std::uint32_t piece = 0;
+  std::uint32_t source = 0;
+  std::uint32_t target = 0;
+};
+
+struct Step {
+  enum class Kind : std::uint8_t {
+    send,     ///< `source` goes to rank `peer`
+    receive,  ///< `target` comes from rank `peer`
+    combine,  ///< `target` = `source` op `right`; the host pays t_c for each flit of `target`
+    copy      ///< `target` = `source`; free. With no bytes, it only joins dependencies.
+  };
+
+  Kind kind = Kind::copy;
+  int peer = 0;
+  std::uint32_t tag = 0;
+  Stride stride;
+  Region source;
+  Region right;
+  Region target;
+  /// Positions of earlier steps, each named once.
+  std::vector<std::uint32_t> after;
+};
+
+struct Schedule {
+  std::vector<Step> steps;
+  std::size_t scratch_bytes = 0;
+};
+
+/// The memory that a schedule runs on. Scratch need not be initialized.
+struct ScheduleBuffers {
+  std::span<const std::byte> input;
+  std::span<std::byte> output;
+  std::span<std::byte> scratch;
+
+  [[nodiscard]] std::span<const std::byte> read(const Region& region) const;
+  [[nodiscard]] std::span<std::byte> write(const Region& region) const;
+};
+
+/// Carries out a combine or a copy.
+void run_local_step(const Step& step, const Call& call, const ScheduleBuffers& buffers);
+
+}  // namespace wormfold
