@@ -11,9 +11,9 @@
 #include <variant>
 #include <vector>
 
+#include "wormfold/algorithms.hpp"
 #include "wormfold/call.hpp"
 #include "wormfold/plan.hpp"
-#include "wormfold/schedule.hpp"
 
 namespace wormfold {
 
@@ -30,8 +30,11 @@ struct Stripe {
 };
 using OnTrees = std::vector<Stripe>;
 
-/// Each rank's schedule.
-using BySchedules = std::span<const Schedule>;
+/// The schedules of a software algorithm.
+struct BySchedules {
+  const Algorithm* algorithm;
+  const Group* group;
+};
 
 /// The steps of reproducible.hpp, on any path. The reference is the exact sum, rounded once.
 struct Reproducibly {};
