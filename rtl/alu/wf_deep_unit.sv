@@ -27,25 +27,18 @@ module wf_deep_unit
 
   for (genvar lane = 0; lane < 4; lane++) begin : g_lane
     localparam int Width = lane == 0 ? 64 : lane == 2 ? 32 : 16;
-    localparam data_type_e Widest = lane == 0 ? TYPE_F64 : lane == 2 ? TYPE_F32 : TYPE_F16;
 
     if (FloatingPoint) begin : g_float
-      logic [2:0] valid;
       logic [Width-1:0] result;
-
-      for (genvar stage = 0; stage < 3; stage++) begin : g_stage
-        assign valid[stage] = valid_i[stage] && data_type_i[stage] inside {[TYPE_BF16 : Widest]};
-      end
 
       wf_float_lane #(
           .Width(Width),
           .Multipliers(Multipliers)
       ) u_lane (
           .clk_i,
-          .valid_i(valid),
+          .valid_i,
           .multiply_i,
-          .unpack_type_i(data_type_i[0]),
-          .round_type_i(data_type_i[2]),
+          .data_type_i,
           .a_i(a_i[16*lane+:Width]),
           .b_i(b_i[16*lane+:Width]),
           .result_o(result)
@@ -58,16 +51,10 @@ module wf_deep_unit
   end
 
   if (Multipliers) begin : g_integer
-    logic [2:0] valid;
-
-    for (genvar stage = 0; stage < 3; stage++) begin : g_stage
-      assign valid[stage] = valid_i[stage] && multiply_i[stage] && data_type_i[stage] <= TYPE_U64;
-    end
-
     wf_integer_multiplier u_multiplier (
         .clk_i,
-        .valid_i (valid),
-        .size_i  (data_type_i[1][1:0]),
+        .valid_i(valid_i & multiply_i),
+        .data_type_i,
         .a_i,
         .b_i,
         .result_o(integer_result)

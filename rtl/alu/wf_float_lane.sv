@@ -16,16 +16,17 @@ module wf_float_lane
 ) (
     input logic clk_i,
 
-    input logic [2:0] valid_i,  // one bit for each stage
-    input logic [2:0] multiply_i,  // likewise
-    input data_type_e unpack_type_i,  // in stage 0
-    input data_type_e round_type_i,  // in stage 2
+    // One entry for each stage. The lane ignores types that it cannot hold.
+    input logic [2:0] valid_i,
+    input logic [2:0] multiply_i,
+    input data_type_e [2:0] data_type_i,
 
     input  logic [Width-1:0] a_i,
     input  logic [Width-1:0] b_i,
     output logic [Width-1:0] result_o  // combinational from stage 2; zero while that is empty
 );
 
+  localparam data_type_e Widest = Width == 64 ? TYPE_F64 : Width == 32 ? TYPE_F32 : TYPE_F16;
   // The 16-bit lane needs the exponent of bf16 and the fraction of f16.
   localparam int ExponentBits = Width == 64 ? 11 : 8;
   localparam int FractionBits = Width == 64 ? 52 : Width == 32 ? 23 : 10;
@@ -52,6 +53,11 @@ module wf_float_lane
     logic infinite;
     logic negative;
   } flags_t;
+
+  // Tested inside each stage's valid bit, not beside it, so that an idle simulation skips it.
+  function automatic logic fits(data_type_e data_type);
+    return data_type inside {[TYPE_BF16 : Widest]};
+  endfunction
 
   // ---- Shifts, free of data-dependent branches because simulation pays for those ----
 
@@ -101,52 +107,54 @@ module wf_float_lane
   logic subtract_q;
 
   always_ff @(posedge clk_i) begin
-    if (valid_i[0]) begin : order
-      magnitude_t a, b, infinity, exchange, greater, lesser;
-      scale_t greater_exponent, lesser_exponent;
-      work_t significand;
-      logic [1:0] signs;
-      logic swap, negative, invalid;
+    if (valid_i[0]) begin
+      if (fits(data_type_i[0])) begin : order
+        magnitude_t a, b, infinity, exchange, greater, lesser;
+        scale_t greater_exponent, lesser_exponent;
+        work_t significand;
+        logic [1:0] signs;
+        logic swap, negative, invalid;
 
-      if (Width == 64 && unpack_type_i == TYPE_F64) unpack(11, 52, a, b, signs, infinity);
-      else if (Width >= 32 && unpack_type_i == TYPE_F32) unpack(8, 23, a, b, signs, infinity);
-      else if (unpack_type_i == TYPE_F16) unpack(5, 10, a, b, signs, infinity);
-      else unpack(8, 7, a, b, signs, infinity);
+        if (Width == 64 && data_type_i[0] == TYPE_F64) unpack(11, 52, a, b, signs, infinity);
+        else if (Width >= 32 && data_type_i[0] == TYPE_F32) unpack(8, 23, a, b, signs, infinity);
+        else if (data_type_i[0] == TYPE_F16) unpack(5, 10, a, b, signs, infinity);
+        else unpack(8, 7, a, b, signs, infinity);
 
-      swap = b > a;
-      exchange = (a ^ b) & {$bits(magnitude_t) {swap}};
-      greater = a ^ exchange;
-      lesser = b ^ exchange;
-      greater_exponent = exponent_of(greater.exponent);
-      lesser_exponent = exponent_of(lesser.exponent);
-      significand = {significand_of(lesser), 4'b0};
+        swap = b > a;
+        exchange = (a ^ b) & {$bits(magnitude_t) {swap}};
+        greater = a ^ exchange;
+        lesser = b ^ exchange;
+        greater_exponent = exponent_of(greater.exponent);
+        lesser_exponent = exponent_of(lesser.exponent);
+        significand = {significand_of(lesser), 4'b0};
 
-      if (Multipliers && multiply_i[0]) begin : prepare_product
-        // If the greater is subnormal too, the product rounds to zero, normalized or not.
-        shift_t zeros;
-        zeros = leading_zeros(significand);
-        lesser_q <= significand << zeros;
-        ordered_scale_q <= greater_exponent + lesser_exponent - scale_t'(zeros)
-            - (scale_t'(infinity.exponent) >> 1);
-        negative = signs[0] ^ signs[1];
-        invalid  = lesser == '0;
-      end else begin
-        lesser_q <= shift_right_sticky(
-            significand >> 1, saturate(greater_exponent - lesser_exponent)
-        );
-        ordered_scale_q <= greater_exponent;
-        // Exact cancellation gives +0.
-        negative = signs[swap] & (signs[1] | (a != b));
-        invalid  = (signs[0] ^ signs[1]) & (a == b);
+        if (Multipliers && multiply_i[0]) begin : prepare_product
+          // If the greater is subnormal too, the product rounds to zero, normalized or not.
+          shift_t zeros;
+          zeros = leading_zeros(significand);
+          lesser_q <= significand << zeros;
+          ordered_scale_q <= greater_exponent + lesser_exponent - scale_t'(zeros)
+              - (scale_t'(infinity.exponent) >> 1);
+          negative = signs[0] ^ signs[1];
+          invalid  = lesser == '0;
+        end else begin
+          lesser_q <= shift_right_sticky(
+              significand >> 1, saturate(greater_exponent - lesser_exponent)
+          );
+          ordered_scale_q <= greater_exponent;
+          // Exact cancellation gives +0.
+          negative = signs[swap] & (signs[1] | (a != b));
+          invalid  = (signs[0] ^ signs[1]) & (a == b);
+        end
+
+        greater_q <= significand_of(greater);
+        subtract_q <= signs[0] ^ signs[1];
+        ordered_flags_q <= '{
+            nan: (greater > infinity) | ((greater == infinity) & invalid),
+            infinite: greater == infinity,
+            negative: negative
+        };
       end
-
-      greater_q <= significand_of(greater);
-      subtract_q <= signs[0] ^ signs[1];
-      ordered_flags_q <= '{
-          nan: (greater > infinity) | ((greater == infinity) & invalid),
-          infinite: greater == infinity,
-          negative: negative
-      };
     end
   end
 
@@ -156,15 +164,16 @@ module wf_float_lane
   // that no value is wider than a machine word.
   function automatic work_t multiply(significand_t a, significand_t b);
     localparam int LowBits = Width == 64 ? 24 : 0;
+    localparam logic [63:0] LowMask = 2 ** LowBits - 1;
     localparam int DroppedBits = 2 * (Precision - LowBits) - WorkBits;
     logic [63:0] a_high = 64'(a) >> LowBits;
     logic [63:0] b_high = 64'(b) >> LowBits;
-    logic [63:0] a_low = 64'(a) << (64 - LowBits) >> (64 - LowBits);
-    logic [63:0] b_low = 64'(b) << (64 - LowBits) >> (64 - LowBits);
+    logic [63:0] a_low = 64'(a) & LowMask;
+    logic [63:0] b_low = 64'(b) & LowMask;
     logic [63:0] low = a_low * b_low;
     logic [63:0] middle = a_high * b_low + a_low * b_high + (low >> LowBits);
     logic [63:0] high = a_high * b_high + (middle >> LowBits);
-    logic [63:0] dropped = (low | middle) << (64 - LowBits) | high << (64 - DroppedBits);
+    logic [63:0] dropped = ((low | middle) & LowMask) | high << (64 - DroppedBits);
     return work_t'(high >> DroppedBits) | work_t'(dropped != '0);
   endfunction
 
@@ -174,19 +183,22 @@ module wf_float_lane
 
   always_ff @(posedge clk_i) begin
     if (valid_i[1]) begin
-      if (Multipliers && multiply_i[1]) begin
-        unrounded_q <= multiply(greater_q, lesser_q[WorkBits-1-:Precision]);
-        scale_q <= ordered_scale_q;
-      end else begin : add
-        work_t  sum;
-        shift_t zeros;
-        sum = {1'b0, greater_q, 3'b0} + (lesser_q ^ {WorkBits{subtract_q}}) + work_t'(subtract_q);
-        // The extra bit stops the shift at the least exponent, which leaves a subnormal.
-        zeros = leading_zeros(sum | {1'b1, (WorkBits - 1)'(0)} >> saturate(ordered_scale_q));
-        unrounded_q <= sum << zeros;
-        scale_q <= ordered_scale_q - scale_t'(zeros);
+      if (fits(data_type_i[1])) begin
+        if (Multipliers && multiply_i[1]) begin
+          unrounded_q <= multiply(greater_q, lesser_q[WorkBits-1-:Precision]);
+          scale_q <= ordered_scale_q;
+        end else begin : add
+          work_t  sum;
+          shift_t zeros;
+          sum = {1'b0, greater_q, 3'b0} + (lesser_q ^ {WorkBits{subtract_q}})
+              + work_t'(subtract_q);
+          // The extra bit stops the shift at the least exponent, which leaves a subnormal.
+          zeros = leading_zeros(sum | {1'b1, (WorkBits - 1)'(0)} >> saturate(ordered_scale_q));
+          unrounded_q <= sum << zeros;
+          scale_q <= ordered_scale_q - scale_t'(zeros);
+        end
+        flags_q <= ordered_flags_q;
       end
-      flags_q <= ordered_flags_q;
     end
   end
 
@@ -219,15 +231,17 @@ module wf_float_lane
     // Zeros and subnormals have no leading one.
     scale &= {$bits(scale_t) {value[WorkBits-1]}};
 
-    if (Width == 64 && round_type_i == TYPE_F64) return pack(11, 52, value, scale);
-    if (Width >= 32 && round_type_i == TYPE_F32) return pack(8, 23, value, scale);
-    if (round_type_i == TYPE_F16) return pack(5, 10, value, scale);
+    if (Width == 64 && data_type_i[2] == TYPE_F64) return pack(11, 52, value, scale);
+    if (Width >= 32 && data_type_i[2] == TYPE_F32) return pack(8, 23, value, scale);
+    if (data_type_i[2] == TYPE_F16) return pack(5, 10, value, scale);
     return pack(8, 7, value, scale);
   endfunction
 
   always_comb begin
     result_o = '0;
-    if (valid_i[2]) result_o = round(unrounded_q, scale_q);
+    if (valid_i[2]) begin
+      if (fits(data_type_i[2])) result_o = round(unrounded_q, scale_q);
+    end
   end
 
 endmodule
