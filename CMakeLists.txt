@@ -35,6 +35,7 @@ endfunction()
 
 add_subdirectory(rtl)
 add_subdirectory(collectives-offload)
+add_subdirectory(host-driver)
 
 if(WORMFOLD_TESTS)
   enable_testing()

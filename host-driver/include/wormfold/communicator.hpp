@@ -81,13 +81,13 @@ class Communicator : public TypedCollectives<Communicator> {
 
   /// Blocks until there is a message that such a receive would match, and leaves it there.
   Status probe(int source = kAnySource, int tag = kAnyTag);
-  /// A probe that finds nothing costs a cycle.
+  /// Does not block. Both cost a cycle.
   std::optional<Status> iprobe(int source = kAnySource, int tag = kAnyTag);
 
   // ---- Collectives. TypedCollectives has the usual forms, which block. ----
 
-  /// Any collective, on buffers of the sizes that Call gives; one of which the call needs nothing
-  /// at this rank is ignored. They may overlap in any way.
+  /// Any collective, on buffers of the sizes that Call gives. One that matters only at other
+  /// ranks is ignored. They may overlap in any way.
   Request start(const Call& call, std::span<const std::byte> input, std::span<std::byte> output,
                 const CallOptions& options = {});
   /// `start`, then wait.
@@ -108,7 +108,8 @@ class Communicator : public TypedCollectives<Communicator> {
   /// One communicator for each color, ordered by key and then by rank. All members call it, and
   /// those with a negative color get none.
   [[nodiscard]] std::optional<Communicator> split(int color, int key = 0);
-  /// Gives back the channels. All members call it. Calls under way still end.
+  /// Gives back the channels. All members call it. It waits for this rank's collectives on the
+  /// communicator; its messages go on.
   void free();
 
  private:

@@ -16,7 +16,7 @@ struct DriverConfig {
   /// the receiver asks for it.
   std::size_t bytes_to_push = 2048;
   /// The most pushed bytes that a rank holds for one sender before receives claim them. Past it,
-  /// that sender's messages wait for their receive. At least `bytes_to_push`.
+  /// that sender's messages wait for their receive. It is raised to hold two pushes.
   std::size_t pushed_buffer_bytes = std::size_t{64} << 10;
   /// Floating-point sums whose bits depend on the values alone.
   bool reproducible = false;

@@ -59,7 +59,7 @@ class [[nodiscard]] Request {
 
   /// Blocks until the call ends, and throws its error if it had one.
   Status wait();
-  /// Whether the call has ended; if so, as `wait`. A test that fails costs a cycle.
+  /// Whether the call has ended; if so, as `wait`. It costs a cycle.
   bool test();
 
   /// Neither `wait` nor `test` has seen the end yet.

@@ -1,0 +1,54 @@
+// Compares what ranks got with what they should have got. It takes no simulated time.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "wormfold/reference.hpp"
+
+namespace wormfold::driver {
+
+struct Route;
+struct SharedGroup;
+
+/// Ranks are the world's.
+class MessageChecker {
+ public:
+  void sent(int from, int to, std::uint64_t number, std::span<const std::byte> data);
+  /// `data` is as much of the message's `bytes` as fitted. Throws Mismatch.
+  void received(int from, int to, std::uint64_t number, std::size_t bytes,
+                std::span<const std::byte> data);
+
+ private:
+  std::map<std::tuple<int, int, std::uint64_t>, std::vector<std::byte>> under_way_;
+};
+
+/// One collective. Outputs that come before the last input wait for it.
+class CollectiveChecker {
+ public:
+  explicit CollectiveChecker(int ranks) : calls_(ranks), inputs_(ranks), inputs_missing_{ranks} {}
+
+  void called(int rank, const Call& call, std::span<const std::byte> input);
+  /// Throws Mismatch, perhaps about a rank that ended earlier, or Disagreement if counts for each
+  /// rank do not fit together.
+  void ended(int rank, std::span<const std::byte> output, const SharedGroup& group,
+             const Route& route, bool reproducible);
+
+ private:
+  void require_matching_counts() const;
+  void make_reference(const SharedGroup& group, const Route& route, bool reproducible);
+
+  std::vector<Call> calls_;
+  std::vector<std::vector<std::byte>> inputs_;
+  int inputs_missing_;
+  std::vector<std::pair<int, std::vector<std::byte>>> early_outputs_;
+  std::optional<Reference> reference_;
+};
+
+}  // namespace wormfold::driver

@@ -1,0 +1,47 @@
+#include "wormfold/cluster.hpp"
+
+#include <fmt/core.h>
+
+#include "fabric.hpp"
+#include "route.hpp"
+#include "wormfold/errors.hpp"
+
+namespace wormfold {
+namespace {
+
+/// A message's pushed bytes are one transfer.
+constexpr std::size_t kMaxBytesToPush = std::size_t{16} << 20;
+/// Keeps sums of costs far from overflow.
+constexpr Cycles kMaxHostCost = 1'000'000;
+
+void require_at_most(std::string_view what, std::uint64_t value, std::uint64_t limit) {
+  if (value > limit) throw BadInput{fmt::format("{} is {}; the limit is {}", what, value, limit)};
+}
+
+}  // namespace
+
+void Cluster::validate(const NetworkConfig& network, const DriverConfig& driver,
+                       const std::vector<NodeId>& nodes) {
+  network.validate();
+  require_at_most("the host's start-up cost", driver.costs.startup, kMaxHostCost);
+  require_at_most("the host's combining cost", driver.costs.combine, kMaxHostCost);
+  require_at_most("the number of bytes to push", driver.bytes_to_push, kMaxBytesToPush);
+  require_at_most("the size of the pushed buffer", driver.pushed_buffer_bytes, kMaxCallBytes);
+  driver::validate_algorithm_name(driver.algorithm);
+  // A group refuses nodes that repeat or lie outside the network.
+  if (!nodes.empty()) std::ignore = Group{{network, driver.costs, driver.bytes_to_push}, nodes};
+}
+
+Cluster::Cluster(const NetworkConfig& network, const DriverConfig& driver,
+                 std::vector<NodeId> nodes) {
+  validate(network, driver, nodes);
+  fabric_ = std::make_unique<driver::Fabric>(network, driver, std::move(nodes));
+}
+
+Cluster::~Cluster() = default;
+
+const std::vector<NodeId>& Cluster::nodes() const {
+  return fabric_->world()->layout.nodes();
+}
+
+}  // namespace wormfold

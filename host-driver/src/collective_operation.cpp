@@ -1,0 +1,294 @@
+#include "collective_operation.hpp"
+
+#include <fmt/core.h>
+
+#include "offload.hpp"
+#include "schedule_run.hpp"
+#include "wormfold/algorithms.hpp"
+#include "wormfold/reproducible.hpp"
+
+namespace wormfold::driver {
+namespace {
+
+/// One member's part in one collective: one or two stages, each offloaded or in software.
+class CollectiveOperation : public Operation {
+ public:
+  CollectiveOperation(std::shared_ptr<Membership> member, Intent intent,
+                      std::span<const std::byte> input, std::span<std::byte> output)
+      : member_{std::move(member)},
+        host_{member_->host},
+        group_{*member_->group},
+        intent_{std::move(intent)},
+        input_{input},
+        output_{output} {}
+
+  [[nodiscard]] std::string describe() const override {
+    const auto text = fmt::format("{} on communicator {}", intent_.describe(), group_.id);
+    if (path.algorithm.empty()) return text;
+    return fmt::format("{} ({})", text, path.offloaded ? "offloaded" : path.algorithm);
+  }
+
+  void join() {
+    sequence_ = member_->collectives_started++;
+    auto& meeting = host_.fabric.meetings[{group_.id, sequence_}];
+    if (!meeting) {
+      meeting = std::make_shared<Meeting>(group_, member_->rank, intent_);
+      if (host_.fabric.config().check && intent_.purpose == Purpose::run) {
+        meeting->checker.emplace(group_.size());
+      }
+    }
+    meeting_ = meeting;
+    agrees_ = meeting_->join(member_->rank, intent_);
+    if (agrees_ && meeting_->checker)
+      meeting_->checker->called(member_->rank, intent_.call, input_);
+
+    member_->turns.emplace_back(guarded([this] { begin(); }));
+    if (member_->turns.size() == 1) host_.engine->add_task(member_->turns.front());
+  }
+
+ private:
+  struct Stage {
+    Purpose purpose = Purpose::run;
+    Call call;
+    std::string algorithm;
+    std::span<const std::byte> input;
+    std::span<std::byte> output;
+    /// Starts the next stage. Without one, the turn passes on as soon as this stage is posted.
+    Callback next;
+    /// Finishes the output of the last stage.
+    Callback last;
+  };
+
+  /// `step`, whose errors end this operation rather than whichever call is driving the engine.
+  Callback guarded(Callback step) {
+    return [this, step = std::move(step)] {
+      try {
+        step();
+      } catch (const Error&) {
+        end(std::current_exception());
+      }
+    };
+  }
+
+  /// Follows the first caller, whose intent is this member's own unless they disagree.
+  void begin() {
+    has_turn_ = true;
+    const Intent& lead = agrees_ ? intent_ : meeting_->first;
+    if (lead.reproducible) {
+      if (agrees_) own_range_ = reproducible::range_of(lead.call.type, input_);
+      run({.call = reproducible::range_call(),
+           .algorithm = range_algorithm(lead.algorithm),
+           .input = std::as_bytes(std::span{&own_range_, 1}),
+           .output = std::as_writable_bytes(std::span{&range_, 1}),
+           .next = [this] { sum_limbs(); }});
+    } else if (lead.purpose == Purpose::free) {
+      run({.purpose = Purpose::free, .algorithm = lead.algorithm, .next = [this] { leave(); }});
+    } else {
+      run({lead.purpose, lead.call, lead.algorithm, input_, output_});
+    }
+  }
+
+  void sum_limbs() {
+    const DataType type = intent_.call.type;
+    Call call = reproducible::limb_call(intent_.call, range_);
+    call.validate(group_.size());
+    own_input_ = reproducible::encode(type, range_, input_);
+    own_output_.resize(call.output_bytes(member_->rank, group_.size()));
+    run({.call = std::move(call),
+         .algorithm = intent_.algorithm,
+         .input = own_input_,
+         .output = own_output_,
+         .last = [this, type] { reproducible::decode(type, range_, own_output_, output_); }});
+  }
+
+  /// The barrier lets every member count on the channels being back when it returns.
+  void leave() {
+    host_.fabric.closed(group_);
+    run({.algorithm = std::string{kSoftware}});
+  }
+
+  const Route& route() {
+    auto& route = meeting_->routes[stage_number_];
+    if (!route && !meeting_->refusal) {
+      try {
+        route = choose_route(host_.fabric, group_, stage_.call, stage_.algorithm);
+      } catch (const BadInput&) {
+        meeting_->refusal = std::current_exception();
+      }
+    }
+    if (!route) std::rethrow_exception(meeting_->refusal);
+    return *route;
+  }
+
+  void run(Stage stage) {
+    stage_ = std::move(stage);
+    const Route& way = route();
+    path = way.path;
+    if (way.algorithm == nullptr) {
+      run_offloaded(way.stripes);
+    } else {
+      run_in_software(*way.algorithm);
+    }
+  }
+
+  void set_input_aside() {
+    own_input_.assign(stage_.input.begin(), stage_.input.end());
+    stage_.input = own_input_;
+  }
+
+  void run_offloaded(std::size_t stripes) {
+    const Offloaded what{stage_.purpose, stage_.call};
+    install_rules(*member_, what);
+    host_.engine->work(host_.fabric.config().costs.startup);
+    if (!agrees_) {
+      // A reproducible sum's first header is the same whatever is summed.
+      const bool both_reproducible = intent_.reproducible && meeting_->first.reproducible;
+      const auto own = both_reproducible ? what : Offloaded{intent_.purpose, intent_.call};
+      rounds_ = {dissent(*member_, own, what, stripes)};
+    } else {
+      const bool in_place = stage_.input.data() == stage_.output.data() &&
+                            stage_.input.size() == stage_.output.size();
+      if (!in_place && overlap(stage_.input, stage_.output)) set_input_aside();
+      rounds_ = rounds_of(*member_, what, stripes, stage_.input, stage_.output);
+    }
+    post(0);
+  }
+
+  void post(std::size_t round) {
+    const bool is_last = round + 1 == rounds_.size();
+    post_round(*host_.engine, rounds_[round], [this, round, is_last](hw::Disagreement flagged) {
+      if (flagged != hw::Disagreement{} || !agrees_) {
+        end(std::make_exception_ptr(meeting_->disagreement(flagged)));
+      } else if (is_last) {
+        stage_ended();
+      } else {
+        post(round + 1);
+      }
+    });
+    if (is_last && !stage_.next) pass_turn();
+  }
+
+  void run_in_software(const Algorithm& algorithm) {
+    const Call& call = stage_.call;
+    Schedule schedule;
+    if (stage_.purpose == Purpose::run) {
+      schedule = algorithm.schedule(group_.layout, member_->rank, call);
+    }
+    if (!agrees_) {
+      own_input_.assign(call.input_bytes(member_->rank, group_.size()), {});
+      own_output_.resize(call.output_bytes(member_->rank, group_.size()));
+      stage_.input = own_input_;
+      stage_.output = own_output_;
+    } else if (overlap(stage_.input, stage_.output)) {
+      set_input_aside();
+    }
+
+    const auto on_wrong_length = [this](int peer, std::size_t sent, std::size_t expected) {
+      meeting_->disagree_on(
+          fmt::format("the length: rank {} sent {} bytes where rank {} expected {}", peer, sent,
+                      member_->rank, expected));
+    };
+    const auto on_end = [this] {
+      schedule_run_.reset();
+      if (meeting_->disagreed.empty()) return stage_ended();
+      end(std::make_exception_ptr(meeting_->disagreement({})));
+    };
+    const auto serial = static_cast<std::uint32_t>(2 * sequence_ + stage_number_);
+    schedule_run_.emplace(
+        *member_, ScheduleRun::Job{std::move(schedule), agrees_ ? &call : nullptr, stage_.input,
+                                   stage_.output, serial, on_wrong_length, on_end});
+    if (!stage_.next) pass_turn();
+  }
+
+  void stage_ended() {
+    if (stage_.next) {
+      ++stage_number_;
+      host_.engine->add_task(guarded(stage_.next));
+      return;
+    }
+    guarded([this] {
+      if (stage_.last) stage_.last();
+      check();
+      end(nullptr);
+    })();
+  }
+
+  void check() {
+    if (!meeting_->checker) return;
+    try {
+      meeting_->checker->ended(member_->rank, output_, group_, route(), intent_.reproducible);
+    } catch (const Mismatch& mismatch) {
+      throw Mismatch{fmt::format("{}: {}", describe(), mismatch.what())};
+    }
+  }
+
+  void pass_turn() {
+    if (!std::exchange(has_turn_, false)) return;
+    member_->turns.pop_front();
+    if (!member_->turns.empty()) host_.engine->add_task(member_->turns.front());
+  }
+
+  void end(std::exception_ptr failure) {
+    pass_turn();
+    error = std::move(failure);
+    ended = true;
+    ++member_->collectives_ended;
+    if (--meeting_->members_left == 0) host_.fabric.meetings.erase({group_.id, sequence_});
+    meeting_.reset();
+    own_input_ = std::vector<std::byte>{};
+    own_output_ = std::vector<std::byte>{};
+  }
+
+  std::shared_ptr<Membership> member_;
+  Host& host_;
+  SharedGroup& group_;
+  Intent intent_;
+  std::span<const std::byte> input_;
+  std::span<std::byte> output_;
+
+  std::uint64_t sequence_ = 0;
+  std::shared_ptr<Meeting> meeting_;
+  bool agrees_ = true;
+  bool has_turn_ = false;
+
+  std::size_t stage_number_ = 0;
+  Stage stage_;
+  std::vector<Round> rounds_;
+  std::optional<ScheduleRun> schedule_run_;
+  std::vector<std::byte> own_input_;
+  std::vector<std::byte> own_output_;
+  reproducible::Range own_range_{};
+  reproducible::Range range_{};
+};
+
+}  // namespace
+
+Request start_collective(const std::shared_ptr<Membership>& member, Intent intent,
+                         std::span<const std::byte> input, std::span<std::byte> output) {
+  Engine& engine = *member->host.engine;
+  const bool needs_capabilities = may_offload(intent.algorithm);
+  const auto operation =
+      std::make_shared<CollectiveOperation>(member, std::move(intent), input, output);
+  const Engine::Activity activity{engine, [&] { return operation->describe(); }};
+
+  auto& capabilities = member->host.fabric.capabilities;
+  if (needs_capabilities && !capabilities) {
+    capabilities = hw::Capabilities::unpack(engine.device().read(hw::Register::capabilities));
+  }
+  Request request = engine.open(operation);
+  operation->join();
+  engine.advance();
+  return request;
+}
+
+std::string range_algorithm(const std::string& algorithm) {
+  return may_offload(algorithm) ? algorithm : std::string{kSoftware};
+}
+
+bool overlap(std::span<const std::byte> one, std::span<const std::byte> other) {
+  const std::less<> before;
+  return before(one.data(), other.data() + other.size()) &&
+         before(other.data(), one.data() + one.size());
+}
+
+}  // namespace wormfold::driver

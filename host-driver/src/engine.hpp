@@ -1,0 +1,113 @@
+// One host's event loop, and the calls that it carries.
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "wormfold/device.hpp"
+#include "wormfold/request.hpp"
+
+namespace wormfold::driver {
+
+using Callback = std::function<void()>;
+using Description = std::function<std::string()>;
+
+class Engine;
+
+/// A call under way. Its engine keeps it alive until the program has seen it end, so the callbacks
+/// that advance it may hold a plain pointer.
+class Operation {
+ public:
+  virtual ~Operation() = default;
+
+  [[nodiscard]] virtual std::string describe() const = 0;
+
+  /// Weak, because a Request may outlive its run.
+  std::weak_ptr<Engine> engine;
+  std::uint64_t serial = 0;
+  bool ended = false;
+  bool seen = false;
+  std::exception_ptr error;
+  Status status;
+  Path path;
+};
+
+/// Runs two kinds of callback. Handlers take no time and never block; they go first, so that the
+/// protocol answers its peers promptly. Tasks may keep the host busy, and run one at a time.
+class Engine : public std::enable_shared_from_this<Engine> {
+ public:
+  using Handler = std::function<void(hw::Disagreement)>;
+
+  /// Names what the rank is doing for as long as it lives.
+  class Activity {
+   public:
+    Activity(Engine& engine, Description describe);
+    Activity(const Activity&) = delete;
+    Activity& operator=(const Activity&) = delete;
+    ~Activity();
+
+   private:
+    friend Engine;
+
+    Engine& engine_;
+    Description describe_;
+    const Activity* outer_;
+  };
+
+  explicit Engine(Device& device) : device_{device} {}
+
+  [[nodiscard]] Device& device() const { return device_; }
+  void on_arrival(std::function<void(Device::Arrived)> handler) { arrival_ = std::move(handler); }
+
+  template <typename Descriptor>
+  void post(const Descriptor& descriptor, Handler on_completion) {
+    const auto ticket = next_ticket_++;
+    posted_.emplace(ticket, std::move(on_completion));
+    device_.post(ticket, descriptor);
+  }
+  /// Sends bytes that the engine keeps for as long as the device needs them.
+  void post_copy(Device::Send send, std::vector<std::byte> data);
+  void add_handler(Callback handler) { handlers_.push_back(std::move(handler)); }
+  void add_task(Callback task) { tasks_.push_back(std::move(task)); }
+
+  /// Keeps the host busy, with handlers running now and then. Not for use in a handler.
+  void work(Cycles cycles);
+  void run_handlers();
+  /// Runs all that can run without waiting.
+  void advance();
+  /// `advance`, a cycle later.
+  void poll();
+  void run_until(const std::function<bool()>& finished);
+
+  Request open(std::shared_ptr<Operation> operation);
+  void close(const Operation& operation) { open_.erase(operation.serial); }
+  void drop(const Operation& operation) noexcept { dropped_ = &operation; }
+  /// Throws if a request was dropped. Call it before time passes: the DMA may hold dead buffers.
+  void refuse_dropped() const;
+  /// Throws if a request is still open, and otherwise waits for the device's last descriptor.
+  void finish();
+
+  [[nodiscard]] std::string activity() const;
+
+ private:
+  bool run_task();
+
+  Device& device_;
+  std::function<void(Device::Arrived)> arrival_;
+  Device::Ticket next_ticket_ = 0;
+  std::unordered_map<Device::Ticket, Handler> posted_;
+  std::deque<Callback> handlers_;
+  std::deque<Callback> tasks_;
+  std::uint64_t next_serial_ = 0;
+  std::map<std::uint64_t, std::shared_ptr<Operation>> open_;
+  const Operation* dropped_ = nullptr;
+  const Activity* activity_ = nullptr;
+};
+
+}  // namespace wormfold::driver

@@ -1,0 +1,246 @@
+#include "messenger.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace wormfold::driver {
+namespace {
+
+/// What a message takes of the pushed buffer besides its bytes, so that empty ones count too.
+constexpr std::size_t kRecordBytes = 64;
+
+bool tag_matches(std::int64_t wanted, std::int64_t tag) {
+  return wanted == kAnyTag || wanted == tag;
+}
+
+/// The oldest entry under `context` and `peer` that `matches`, or the end.
+template <typename Queue, typename Predicate>
+auto oldest(Queue& queue, std::uint32_t context, int peer, Predicate matches) {
+  const auto last = queue.lower_bound({context, peer + 1, 0});
+  const auto found = std::find_if(queue.lower_bound({context, peer, 0}), last,
+                                  [&](const auto& entry) { return matches(entry.second); });
+  return found == last ? queue.end() : found;
+}
+
+template <typename Iterator>
+Iterator older(Iterator one, Iterator other, Iterator end) {
+  if (one == end || other == end) return one == end ? other : one;
+  return std::get<2>(one->first) < std::get<2>(other->first) ? one : other;
+}
+
+}  // namespace
+
+/// The start of every packet but a long message's pushed bytes.
+struct Messenger::Header {
+  std::int64_t tag;  ///< in a pull, the message's number
+  std::uint32_t bytes;
+  std::uint32_t context : kContextBits;  ///< in a pull, the body's key
+  Kind kind : 3;
+
+  [[nodiscard]] Transport::Packet packet(std::span<const std::byte> data = {}) const {
+    static_assert(sizeof(Header) == 16);
+    Transport::Packet bytes(sizeof(Header) + data.size());
+    std::memcpy(bytes.data(), this, sizeof(Header));
+    std::ranges::copy(data, bytes.begin() + sizeof(Header));
+    return bytes;
+  }
+};
+
+Messenger::Messenger(Engine& engine, const Fabric& fabric, int self)
+    : engine_{engine},
+      transport_{
+          engine, fabric, self,
+          [this](int peer, Transport::Packet packet) { on_packet(peer, std::move(packet)); }},
+      startup_{fabric.config().costs.startup},
+      bytes_to_push_{fabric.config().bytes_to_push},
+      // Credit returns by halves, and one message must fit in the other half.
+      buffer_bytes_{
+          std::max(fabric.config().pushed_buffer_bytes, 2 * (bytes_to_push_ + kRecordBytes))} {}
+
+void Messenger::configure(const Plan::Router& router) {
+  engine_.work(startup_);
+  transport_.configure(router);
+}
+
+std::uint64_t Messenger::send(const Envelope& envelope, std::span<const std::byte> data,
+                              bool synchronous, Callback on_sent) {
+  engine_.work(startup_);
+  Peer& peer = peers_[envelope.peer];
+  const std::uint64_t number = peer.sent++;
+  Header header{envelope.tag, static_cast<std::uint32_t>(data.size()), envelope.context,
+                Kind::waiting};
+
+  const auto pushed = data.first(std::min(data.size(), bytes_to_push_));
+  if (peer.buffer_used + pushed.size() + kRecordBytes > buffer_bytes_) {
+    peer.announced[number] = {data, std::move(on_sent)};
+    transport_.send(envelope.peer, header.packet());
+    return number;
+  }
+  peer.buffer_used += pushed.size() + kRecordBytes;
+  if (pushed.size() == data.size() && !synchronous) {
+    header.kind = Kind::whole;
+    transport_.send(envelope.peer, header.packet(data), std::move(on_sent));
+    return number;
+  }
+  header.kind = Kind::pushing;
+  peer.announced[number] = {data.subspan(pushed.size()), std::move(on_sent)};
+  transport_.send(envelope.peer, header.packet());
+  transport_.send(envelope.peer, {pushed.begin(), pushed.end()});
+  return number;
+}
+
+void Messenger::on_packet(int peer, Transport::Packet packet) {
+  if (const auto incoming = std::exchange(peers_[peer].pushing, nullptr)) {
+    incoming->packet = std::move(packet);
+    if (incoming->receive) deliver_pushed(incoming);
+    return;
+  }
+  Header header{};
+  std::memcpy(&header, packet.data(), sizeof header);
+  if (header.kind == Kind::credit) {
+    peers_[peer].buffer_used -= header.bytes;
+  } else if (header.kind == Kind::pull || header.kind == Kind::last_pull) {
+    on_pull(peer, header);
+  } else {
+    on_message(peer, header, std::move(packet));
+  }
+}
+
+void Messenger::on_pull(int peer, const Header& header) {
+  auto& announced = peers_[peer].announced;
+  const auto entry = announced.find(header.tag);
+  Announced& message = entry->second;
+  const auto body = message.rest.first(header.bytes);
+  message.rest = message.rest.subspan(header.bytes);
+
+  Callback on_sent = [] {};
+  if (header.kind == Kind::last_pull) {
+    on_sent = std::move(message.on_sent);
+    announced.erase(entry);
+  }
+  if (body.empty()) {
+    // Behind the pushed bytes, which may still wait for a key and so for this host.
+    transport_.after_posted(peer, std::move(on_sent));
+  } else {
+    transport_.fill(peer, header.context, body,
+                    [this, peer, on_sent = std::move(on_sent)]() mutable {
+                      transport_.after_posted(peer, std::move(on_sent));
+                    });
+  }
+}
+
+void Messenger::on_message(int peer, const Header& header, Transport::Packet packet) {
+  Peer& state = peers_[peer];
+  const auto incoming = std::make_shared<Incoming>(Incoming{
+      .message = {{header.context, peer, header.tag}, header.bytes, state.received++},
+      .kind = header.kind,
+      .pushed_bytes =
+          header.kind == Kind::waiting ? 0 : std::min<std::size_t>(header.bytes, bytes_to_push_)});
+  if (header.kind == Kind::whole) incoming->packet = std::move(packet);
+  if (header.kind == Kind::pushing) state.pushing = incoming;
+
+  if (auto receive = take_posted(incoming->message.envelope)) {
+    claim(incoming, std::move(*receive));
+  } else {
+    unexpected_.emplace(Position{incoming->message.envelope.context, peer, age_++}, incoming);
+  }
+}
+
+std::optional<Messenger::Receive> Messenger::take_posted(const Envelope& envelope) {
+  const auto matches = [&](const Receive& one) { return tag_matches(one.tag, envelope.tag); };
+  const auto found = older(oldest(posted_, envelope.context, envelope.peer, matches),
+                           oldest(posted_, envelope.context, kAnySource, matches), posted_.end());
+  if (found == posted_.end()) return std::nullopt;
+  return std::move(posted_.extract(found).mapped());
+}
+
+Messenger::Unexpected::const_iterator Messenger::find_unexpected(const Envelope& wanted) const {
+  const auto matches = [&](const IncomingPtr& one) {
+    return tag_matches(wanted.tag, one->message.envelope.tag);
+  };
+  if (wanted.peer != kAnySource) return oldest(unexpected_, wanted.context, wanted.peer, matches);
+
+  const auto end = unexpected_.end();
+  auto found = end;
+  auto next = unexpected_.lower_bound({wanted.context, 0, 0});
+  while (next != end && std::get<0>(next->first) == wanted.context) {
+    const int peer = std::get<1>(next->first);
+    found = older(found, oldest(unexpected_, wanted.context, peer, matches), end);
+    next = unexpected_.lower_bound({wanted.context, peer + 1, 0});
+  }
+  return found;
+}
+
+std::optional<Received> Messenger::probe(const Envelope& wanted) const {
+  const auto found = find_unexpected(wanted);
+  if (found == unexpected_.end()) return std::nullopt;
+  return found->second->message;
+}
+
+void Messenger::receive(const Envelope& wanted, std::span<std::byte> place,
+                        std::function<void(const Received&)> on_received) {
+  Receive receive{wanted.tag, place, std::move(on_received)};
+  const auto found = find_unexpected(wanted);
+  if (found == unexpected_.end()) {
+    posted_.emplace(Position{wanted.context, wanted.peer, age_++}, std::move(receive));
+  } else {
+    claim(unexpected_.extract(found).mapped(), std::move(receive));
+  }
+}
+
+void Messenger::claim(const IncomingPtr& incoming, Receive receive) {
+  receive.place = receive.place.first(std::min(receive.place.size(), incoming->message.bytes));
+  incoming->receive = std::move(receive);
+  if (incoming->kind != Kind::waiting) ++incoming->parts_left;
+  if (incoming->kind != Kind::whole) pull(incoming);
+  if (incoming->packet) deliver_pushed(incoming);
+}
+
+void Messenger::pull(const IncomingPtr& incoming) {
+  const int peer = incoming->message.envelope.peer;
+  const auto number = static_cast<std::int64_t>(incoming->message.number);
+  const auto done = [this, incoming] { part_done(incoming); };
+  auto rest = incoming->receive->place;
+  rest = rest.subspan(std::min(rest.size(), incoming->pushed_bytes));
+
+  if (rest.empty()) {
+    ++incoming->parts_left;
+    transport_.send(peer, Header{number, 0, 0, Kind::last_pull}.packet(), done);
+  }
+  while (!rest.empty()) {
+    const auto body = rest.first(std::min(rest.size(), transport_.longest_body()));
+    rest = rest.subspan(body.size());
+    Header header{number, static_cast<std::uint32_t>(body.size()), 0,
+                  rest.empty() ? Kind::last_pull : Kind::pull};
+    ++incoming->parts_left;
+    const auto ask = [this, peer, header](unsigned key) mutable {
+      header.context = key;
+      transport_.send(peer, header.packet());
+    };
+    transport_.open(peer, body, ask, done);
+  }
+}
+
+void Messenger::deliver_pushed(const IncomingPtr& incoming) {
+  const auto place = incoming->receive->place;
+  const std::size_t start = incoming->kind == Kind::whole ? sizeof(Header) : 0;
+  std::copy_n(incoming->packet->data() + start, std::min(place.size(), incoming->pushed_bytes),
+              place.data());
+  incoming->packet.reset();
+
+  const int peer = incoming->message.envelope.peer;
+  std::size_t& freed = peers_[peer].buffer_freed;
+  freed += incoming->pushed_bytes + kRecordBytes;
+  if (freed >= buffer_bytes_ / 2) {
+    const auto bytes = static_cast<std::uint32_t>(std::exchange(freed, 0));
+    transport_.send(peer, Header{0, bytes, 0, Kind::credit}.packet());
+  }
+  part_done(incoming);
+}
+
+void Messenger::part_done(const IncomingPtr& incoming) {
+  if (--incoming->parts_left > 0) return;
+  engine_.add_handler([incoming] { incoming->receive->on_received(incoming->message); });
+}
+
+}  // namespace wormfold::driver

@@ -1,0 +1,117 @@
+// Matching, and the push-pull protocol.
+//
+// A short message is one packet. A long one is an announcement, then its first BTP bytes. The
+// announcement travels alone so that the receiver's pull can cross those bytes on the way, and the
+// rest follows them with no gap. A synchronous send is announced too, and so is any message for
+// which the receiver's pushed buffer may have no room; that one pushes nothing.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <unordered_map>
+
+#include "engine.hpp"
+#include "fabric.hpp"
+#include "transport.hpp"
+
+namespace wormfold::driver {
+
+/// What a receive matches on. A receive's may hold kAnySource and kAnyTag.
+struct Envelope {
+  std::uint32_t context;
+  int peer;  ///< a world rank
+  std::int64_t tag;
+};
+
+struct Received {
+  Envelope envelope;
+  std::size_t bytes;     ///< as sent
+  std::uint64_t number;  ///< among the messages from that peer to this rank
+};
+
+/// Callbacks are handlers, and never run before the call returns.
+class Messenger {
+ public:
+  Messenger(Engine& engine, const Fabric& fabric, int self);
+
+  /// Pays t_s, so it is not for use in a handler. Gives the message's Received::number.
+  std::uint64_t send(const Envelope& envelope, std::span<const std::byte> data, bool synchronous,
+                     Callback on_sent);
+  /// Of a longer message, `place` gets what fits.
+  void receive(const Envelope& wanted, std::span<std::byte> place,
+               std::function<void(const Received&)> on_received);
+  [[nodiscard]] std::optional<Received> probe(const Envelope& wanted) const;
+  /// Pays t_s.
+  void configure(const Plan::Router& router);
+
+ private:
+  enum class Kind : std::uint8_t { whole, pushing, waiting, pull, last_pull, credit };
+  struct Header;
+
+  struct Receive {
+    std::int64_t tag;
+    std::span<std::byte> place;
+    std::function<void(const Received&)> on_received;
+  };
+
+  struct Incoming {
+    Received message;
+    Kind kind;
+    std::size_t pushed_bytes;
+    /// Ends with the pushed bytes, once they are here.
+    std::optional<Transport::Packet> packet;
+    std::optional<Receive> receive;
+    /// Pushed bytes, bodies and the last pull: what its receive still waits for.
+    std::size_t parts_left = 0;
+  };
+  using IncomingPtr = std::shared_ptr<Incoming>;
+
+  struct Announced {
+    std::span<const std::byte> rest;
+    Callback on_sent;
+  };
+
+  struct Peer {
+    std::uint64_t sent = 0;
+    /// The part of the peer's pushed buffer that this rank may have filled.
+    std::size_t buffer_used = 0;
+    std::map<std::uint64_t, Announced> announced;
+
+    std::uint64_t received = 0;
+    /// The part of this rank's that is free again, unknown to the peer.
+    std::size_t buffer_freed = 0;
+    /// The message whose pushed bytes are the next packet.
+    IncomingPtr pushing;
+  };
+
+  /// Context, peer, and age. Queues in this order let a search skip other peers.
+  using Position = std::tuple<std::uint32_t, int, std::uint64_t>;
+  using Unexpected = std::map<Position, IncomingPtr>;
+
+  void on_packet(int peer, Transport::Packet packet);
+  void on_message(int peer, const Header& header, Transport::Packet packet);
+  void on_pull(int peer, const Header& header);
+  [[nodiscard]] Unexpected::const_iterator find_unexpected(const Envelope& wanted) const;
+  std::optional<Receive> take_posted(const Envelope& envelope);
+  void claim(const IncomingPtr& incoming, Receive receive);
+  void pull(const IncomingPtr& incoming);
+  void deliver_pushed(const IncomingPtr& incoming);
+  void part_done(const IncomingPtr& incoming);
+
+  Engine& engine_;
+  Transport transport_;
+  Cycles startup_;
+  std::size_t bytes_to_push_;
+  std::size_t buffer_bytes_;
+  std::unordered_map<int, Peer> peers_;
+  std::uint64_t age_ = 0;
+  std::map<Position, Receive> posted_;
+  Unexpected unexpected_;
+};
+
+}  // namespace wormfold::driver

@@ -1,0 +1,63 @@
+#include "wormfold/rank.hpp"
+
+#include "host.hpp"
+#include "meeting.hpp"
+#include "wormfold/cluster.hpp"
+
+namespace wormfold {
+
+using driver::Engine;
+
+Rank::Rank(Cluster& cluster, Device& device, int id)
+    : host_{std::make_unique<driver::Host>(*cluster.fabric_, device, id)},
+      world_{std::make_shared<driver::Membership>(
+          driver::Membership{*host_, host_->fabric.world(), id})} {}
+
+Rank::~Rank() = default;
+
+int Rank::id() const {
+  return host_->id;
+}
+
+int Rank::size() const {
+  return host_->fabric.world()->size();
+}
+
+NodeId Rank::node() const {
+  return host_->fabric.world()->node(id());
+}
+
+Communicator& Rank::world() {
+  return world_;
+}
+
+Cycles Rank::now() const {
+  return host_->engine->device().now();
+}
+
+void Rank::compute(Cycles cycles) {
+  Engine& engine = *host_->engine;
+  const Engine::Activity activity{
+      engine, [cycles] { return "computation of " + std::to_string(cycles) + " cycles"; }};
+  engine.refuse_dropped();
+  if (cycles > 0) engine.device().spend(cycles);
+}
+
+void Rank::poll() {
+  const Engine::Activity activity{*host_->engine, [] { return "poll"; }};
+  host_->engine->poll();
+}
+
+void Rank::finish() {
+  host_->engine->finish();
+  auto& fabric = host_->fabric;
+  if (++fabric.ranks_finished == size() && !fabric.meetings.empty()) {
+    throw fabric.meetings.begin()->second->never_complete();
+  }
+}
+
+std::string Rank::activity() const {
+  return host_->engine->activity();
+}
+
+}  // namespace wormfold

@@ -1,0 +1,113 @@
+#include "route.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fabric.hpp"
+#include "wormfold/algorithms.hpp"
+#include "wormfold/cost_model.hpp"
+#include "wormfold/names.hpp"
+
+namespace wormfold::driver {
+namespace {
+
+/// A shorter stripe saves less than a deeper tree costs.
+constexpr std::size_t kLeastStripeFlits = 16;
+
+Route in_software(const Algorithm& algorithm, std::string reason) {
+  return {.algorithm = &algorithm, .path = {algorithm.name, false, std::move(reason)}};
+}
+
+/// Why these routers cannot run the call on any channel, or nothing.
+std::string hardware_obstacle(const Call& call, const Group& group, hw::Capabilities hardware) {
+  if (call.reduces() && call.user_op) return "a user's operator runs only on the host";
+  if (!offload_cycles(CostModel{group}, call)) {
+    return fmt::format("the routers have no {} operation", name_of(call.collective));
+  }
+  if (hardware.channels == 0) return "the routers were built without channels";
+  if (!call.reduces()) return {};
+  if (is_floating(call.type) && !hardware.floating_point) {
+    return "the routers were built without floating point";
+  }
+  if (call.op == Op::prod && !hardware.multipliers) {
+    return "the routers were built without multipliers";
+  }
+  return {};
+}
+
+std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t flit_bytes) {
+  if (needs_chain(call)) return 1;
+  const std::size_t worthwhile = stream_bytes(call, group.size()) / flit_bytes / kLeastStripeFlits;
+  return std::clamp<std::size_t>(worthwhile, 1, group.trees.plans.size());
+}
+
+}  // namespace
+
+void validate_algorithm_name(std::string_view algorithm) {
+  std::vector<std::string_view> names{kAuto, kOffload, kPreferOffload, kSoftware};
+  for (const auto& entry : hw::names<Collective>) {
+    for (const Algorithm* one : algorithms_for(entry.first)) {
+      if (std::ranges::count(names, one->name) == 0) names.emplace_back(one->name);
+    }
+  }
+  if (std::ranges::count(names, algorithm) == 0) {
+    throw BadInput{fmt::format("unknown algorithm '{}'; choose one of: {}", algorithm,
+                               fmt::join(names, ", "))};
+  }
+}
+
+bool may_offload(std::string_view algorithm) {
+  return algorithm == kAuto || algorithm == kOffload || algorithm == kPreferOffload;
+}
+
+bool needs_chain(const Call& call) {
+  return call.collective == Collective::scan || call.collective == Collective::exscan;
+}
+
+std::size_t stream_bytes(const Call& call, int ranks) {
+  switch (call.collective) {
+    case Collective::barrier:
+      return 0;
+    case Collective::allgather:
+    case Collective::reduce_scatter:
+      return call.block_offset(ranks);
+    default:
+      return call.count * call.element_size();
+  }
+}
+
+Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
+                   std::string_view algorithm) {
+  const auto fastest_software = [&](const std::string& because) {
+    const Choice choice = choose_software(group.layout, call);
+    return in_software(*choice.algorithm, because + "; " + choice.reason);
+  };
+  if (algorithm == kSoftware) return fastest_software("software was asked for");
+  if (!may_offload(algorithm)) {
+    const Algorithm& named = find_algorithm(call.collective, algorithm);
+    if (const auto why_not = named.why_not(group.layout, call); !why_not.empty()) {
+      throw BadInput{
+          fmt::format("{} cannot run this {}: {}", named.name, name_of(call.collective), why_not)};
+    }
+    return in_software(named, "it was asked for by name");
+  }
+
+  std::string reason = "offload was asked for";
+  std::string obstacle = hardware_obstacle(call, group.layout, fabric.capabilities.value());
+  if (obstacle.empty() && algorithm == kAuto) {
+    Choice choice = choose(group.layout, call);
+    if (choice.algorithm != nullptr) return in_software(*choice.algorithm, choice.reason);
+    reason = std::move(choice.reason);
+  }
+  if (obstacle.empty()) obstacle = fabric.reserve(group, needs_chain(call));
+  if (obstacle.empty()) {
+    return {.stripes = stripes_for(call, group, fabric.network().flit_bytes()),
+            .path = {std::string{kOffload}, true, std::move(reason)}};
+  }
+  if (algorithm != kOffload) return fastest_software(obstacle);
+  throw BadInput{fmt::format("this {} cannot be offloaded: {}; choose auto or software",
+                             name_of(call.collective), obstacle)};
+}
+
+}  // namespace wormfold::driver

@@ -1,0 +1,42 @@
+// Which way a collective goes.
+#pragma once
+
+#include <string_view>
+
+#include "wormfold/call.hpp"
+#include "wormfold/request.hpp"
+
+namespace wormfold {
+struct Algorithm;
+}
+
+namespace wormfold::driver {
+
+class Fabric;
+struct SharedGroup;
+
+inline constexpr std::string_view kAuto = "auto";
+inline constexpr std::string_view kOffload = "offload";
+inline constexpr std::string_view kPreferOffload = "prefer-offload";
+inline constexpr std::string_view kSoftware = "software";
+
+struct Route {
+  /// Null for offload.
+  const Algorithm* algorithm = nullptr;
+  /// How many of the group's trees an offloaded call starts on.
+  std::size_t stripes = 1;
+  Path path;
+};
+
+/// Throws BadInput unless it is one of the four above, or some collective's algorithm.
+void validate_algorithm_name(std::string_view algorithm);
+bool may_offload(std::string_view algorithm);
+bool needs_chain(const Call& call);
+/// What every member sends into a tree or a chain.
+std::size_t stream_bytes(const Call& call, int ranks);
+
+/// Takes channels if it chooses offload. Throws BadInput if `algorithm` cannot serve the call.
+Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
+                   std::string_view algorithm);
+
+}  // namespace wormfold::driver

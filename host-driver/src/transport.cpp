@@ -1,0 +1,123 @@
+#include "transport.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace wormfold::driver {
+
+Transport::Transport(Engine& engine, const Fabric& fabric, int self, Receiver receiver)
+    : engine_{engine}, fabric_{fabric}, self_{self}, receiver_{std::move(receiver)} {
+  engine.on_arrival([this](Device::Arrived arrival) { arrived(std::move(arrival)); });
+}
+
+unsigned Transport::address(int peer) const {
+  return fabric_.network().topology.address(fabric_.world()->node(peer));
+}
+
+std::size_t Transport::longest_body() const {
+  return Device::kMaxTransferFlits * fabric_.network().flit_bytes();
+}
+
+void Transport::send(int peer, Packet packet, Callback on_posted) {
+  if (peer == self_) {
+    engine_.add_handler(
+        [this, packet = std::move(packet)]() mutable { receiver_(self_, std::move(packet)); });
+  } else {
+    peers_[peer].backlog.push_back({std::move(packet)});
+    send_backlog(peer);
+  }
+  if (on_posted) after_posted(peer, std::move(on_posted));
+}
+
+void Transport::after_posted(int peer, Callback on_posted) {
+  auto& backlog = peers_[peer].backlog;
+  if (backlog.empty()) {
+    engine_.add_handler(std::move(on_posted));
+  } else {
+    backlog.back().on_posted.push_back(std::move(on_posted));
+  }
+}
+
+void Transport::send_backlog(int peer) {
+  Peer& state = peers_[peer];
+  while (!state.backlog.empty() && state.sent < state.acks * kPacketsPerAck + kWindow) {
+    Outgoing& next = state.backlog.front();
+    const auto key = static_cast<unsigned>(state.sent++ % kWindow);
+    engine_.post_copy({.address = address(peer), .key = key}, std::move(next.packet));
+    for (auto& callback : next.on_posted) engine_.add_handler(std::move(callback));
+    state.backlog.pop_front();
+  }
+}
+
+void Transport::arrived(Device::Arrived arrival) {
+  if (arrival.key >= kKeys) return;  // background traffic
+  const int peer = fabric_.rank_on(arrival.source);
+  Peer& state = peers_[peer];
+
+  if (arrival.key >= kWindow) {
+    state.early_acks.set(arrival.key - kWindow);
+    while (state.early_acks[state.acks % kAckKeys]) state.early_acks.reset(state.acks++ % kAckKeys);
+    send_backlog(peer);
+    return;
+  }
+
+  state.early_packets.emplace(arrival.key, std::move(arrival.data));
+  while (auto next = state.early_packets.extract(state.received % kWindow)) {
+    if (++state.received % kPacketsPerAck == 0) {
+      const auto ack = static_cast<unsigned>((state.received / kPacketsPerAck - 1) % kAckKeys);
+      engine_.post_copy({.address = address(peer), .key = kWindow + ack}, {});
+    }
+    receiver_(peer, std::move(next.mapped()));
+  }
+}
+
+void Transport::open(int peer, std::span<std::byte> place, std::function<void(unsigned)> on_open,
+                     Callback on_filled) {
+  peers_[peer].places_without_key.push_back({place, std::move(on_open), std::move(on_filled)});
+  open_places(peer);
+}
+
+void Transport::open_places(int peer) {
+  Peer& state = peers_[peer];
+  unsigned key = kFirstBodyKey;
+  while (!state.places_without_key.empty() && state.places.size() < kKeys - kFirstBodyKey) {
+    while (state.places.contains(key)) ++key;
+    Place& place = state.places[key] = std::move(state.places_without_key.front());
+    state.places_without_key.pop_front();
+    if (peer != self_) {
+      engine_.post(Device::Receive{fabric_.world()->node(peer), key, place.data},
+                   [this, peer, key](hw::Disagreement) { filled(peer, key); });
+    }
+    engine_.add_handler([on_open = std::move(place.on_open), key] { on_open(key); });
+  }
+}
+
+void Transport::filled(int peer, unsigned key) {
+  engine_.add_handler(std::move(peers_[peer].places.extract(key).mapped().on_filled));
+  open_places(peer);
+}
+
+void Transport::fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent) {
+  if (peer == self_) {
+    std::ranges::copy(body, peers_[peer].places.at(key).data.begin());
+    filled(peer, key);
+    engine_.add_handler(std::move(on_sent));
+    return;
+  }
+  engine_.post(Device::Send{address(peer), key, body},
+               [on_sent = std::move(on_sent)](hw::Disagreement) { on_sent(); });
+}
+
+void Transport::configure(const Plan::Router& router) {
+  const auto& network = fabric_.network();
+  Packet flits(router.rules.size() * network.flit_bytes());
+  for (std::size_t i = 0; i < router.rules.size(); ++i) {
+    const std::uint64_t word = router.rules[i].pack();
+    std::memcpy(&flits[i * network.flit_bytes()], &word, sizeof word);
+  }
+  engine_.post_copy(
+      {.address = network.topology.address(router.node), .key = kConfigureKey, .configure = true},
+      std::move(flits));
+}
+
+}  // namespace wormfold::driver

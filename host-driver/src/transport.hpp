@@ -1,0 +1,91 @@
+// What messaging needs and the device does not give: packets in order, and keys that are never in
+// use twice.
+//
+//   keys      carry
+//   0..255    packets, by sequence number
+//   256..259  empty acknowledgements, one for each 64 packets, which let those keys be used again
+//   260       rules for other routers
+//   261..511  bodies, each straight into the place that its receiver opened
+#pragma once
+
+#include <bitset>
+#include <functional>
+#include <list>
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "engine.hpp"
+#include "fabric.hpp"
+
+namespace wormfold::driver {
+
+/// Peers are world ranks. Callbacks are handlers, and never run before the call returns.
+class Transport {
+ public:
+  using Packet = std::vector<std::byte>;
+  /// Gets each peer's packets in the order sent, perhaps padded.
+  using Receiver = std::function<void(int peer, Packet)>;
+
+  Transport(Engine& engine, const Fabric& fabric, int self, Receiver receiver);
+
+  /// After `on_posted` the packet needs nothing more from this host.
+  void send(int peer, Packet packet, Callback on_posted = {});
+  /// Calls back once every packet sent to `peer` so far has been posted.
+  void after_posted(int peer, Callback on_posted);
+  /// Opens `place` to one body from `peer`, who must be told the key.
+  void open(int peer, std::span<std::byte> place, std::function<void(unsigned key)> on_open,
+            Callback on_filled);
+  void fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent);
+  /// Writes rules in the router of another node.
+  void configure(const Plan::Router& router);
+
+  [[nodiscard]] std::size_t longest_body() const;
+
+ private:
+  static constexpr unsigned kWindow = 256;
+  static constexpr unsigned kPacketsPerAck = 64;
+  static constexpr unsigned kAckKeys = kWindow / kPacketsPerAck;
+  static constexpr unsigned kConfigureKey = kWindow + kAckKeys;
+  static constexpr unsigned kFirstBodyKey = kConfigureKey + 1;
+  static constexpr unsigned kKeys = 512;
+
+  struct Outgoing {
+    Packet packet;
+    std::vector<Callback> on_posted;
+  };
+
+  struct Place {
+    std::span<std::byte> data;
+    std::function<void(unsigned)> on_open;
+    Callback on_filled;
+  };
+
+  struct Peer {
+    std::uint64_t sent = 0;
+    std::uint64_t acks = 0;
+    std::bitset<kAckKeys> early_acks;
+    std::list<Outgoing> backlog;
+
+    std::uint64_t received = 0;
+    std::map<unsigned, Packet> early_packets;
+
+    std::map<unsigned, Place> places;
+    std::list<Place> places_without_key;
+  };
+
+  void arrived(Device::Arrived arrival);
+  void send_backlog(int peer);
+  void open_places(int peer);
+  void filled(int peer, unsigned key);
+  [[nodiscard]] unsigned address(int peer) const;
+
+  Engine& engine_;
+  const Fabric& fabric_;
+  int self_;
+  Receiver receiver_;
+  std::unordered_map<int, Peer> peers_;
+};
+
+}  // namespace wormfold::driver
