@@ -1,0 +1,33 @@
+// The groups of options that commands share. Each starts its own section of --help, and takes its
+// defaults from the variable that it is given.
+#pragma once
+
+#include "wormfold/call.hpp"
+#include "wormfold/cli/options.hpp"
+#include "wormfold/driver_config.hpp"
+#include "wormfold/network_config.hpp"
+#include "wormfold/simulation.hpp"
+
+namespace wormfold::cli {
+
+/// --topology and the rest of NetworkConfig, --seed included.
+void declare_network(Options& options, NetworkConfig& network);
+/// --host-startup, --host-combine, --bytes-to-push and --pushed-buffer-bytes.
+void declare_hosts(Options& options, DriverConfig& driver);
+/// --max-cycles and --stall-rate.
+void declare_limits(Options& options, RunOptions& run);
+
+// These join the present section.
+
+/// --nodes.
+void declare_nodes(Options& options, RunOptions& run);
+/// --algorithm and --reproducible.
+void declare_algorithm(Options& options, DriverConfig& driver);
+/// The collective's name, which is positional, and --dtype, --op, --root and --shift.
+void declare_call(Options& options, Call& call);
+
+/// Refuses those options of `declare_call` that the collective has no use for, or that do not fit a
+/// group of `ranks`.
+void check_call(Options& options, Call& call, int ranks);
+
+}  // namespace wormfold::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "wormfold/call.hpp"
+#include "wormfold/simulation.hpp"
+#include "wormfold/totals.hpp"
+
+namespace wormfold {
+
+/// One buffer for each rank.
+using RankData = std::vector<std::vector<std::byte>>;
+
+/// One collective call, by all ranks, on a network fresh from reset.
+struct CollectiveExperiment {
+  NetworkConfig network;
+  /// Its `algorithm` chooses the path.
+  DriverConfig driver;
+  RunOptions run;
+  Call call;
+  /// Ranks call at random times up to this far apart.
+  Cycles skew = 0;
+  /// Of the sizes that `call` gives. Empty means random data from the network's seed.
+  RankData inputs;
+
+  [[nodiscard]] int ranks() const;
+  /// Throws BadInput for what `measure` would refuse. It builds and runs nothing.
+  void validate() const;
+};
+
+struct CollectiveResult {
+  Path path;
+  /// From the first call to the last return.
+  Cycles cycles = 0;
+  /// Setting up the group beforehand. It is not part of `cycles` or `link_flits`.
+  Cycles setup_cycles = 0;
+  Cycles lower_bound_cycles = 0;
+  std::uint64_t link_flits = 0;
+  RankData outputs;
+};
+
+/// Runs the experiment and adds it to `totals`, even if it throws Mismatch, Deadlock or CycleLimit.
+CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals);
+
+}  // namespace wormfold
