@@ -74,8 +74,13 @@ class ChannelTable {
  private:
   class Builder;
 
+  /// Empty if every member has a free rule in `engine`.
+  [[nodiscard]] std::string full_member(std::span<const NodeId> members, hw::Engine engine) const;
+
   Topology topology_;
   int channels_;
+  /// The node behind each port of each node, or -1.
+  std::vector<int> neighbors_;
   /// A bit for each channel in use, by node and engine.
   std::vector<std::array<std::uint16_t, 2>> used_;
 };

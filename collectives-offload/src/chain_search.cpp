@@ -1,0 +1,132 @@
+// Negotiated congestion: each leg takes its cheapest path, links and routers above their fair load
+// get dearer, and the legs through them move, until none is above it or the work is used up.
+#include "chain_search.hpp"
+
+#include <numeric>
+
+namespace wormfold::planning {
+namespace {
+
+constexpr int kRounds = 200;
+constexpr int kMostWork = 400'000;
+constexpr int kHopCost = 4;
+constexpr int kOverloadCost = 6;
+
+class Negotiation {
+ public:
+  Negotiation(const Topology& topology, const RouterGraph& graph, std::span<const int> members)
+      : topology_{topology},
+        graph_{graph},
+        members_{members},
+        legs_(members.size() - 1),
+        routers_(graph.size()),
+        links_(graph.neighbors.size()),
+        frontier_{graph.size()} {}
+
+  std::optional<std::vector<Leg>> run() {
+    std::vector<int> lengths;
+    for (std::size_t leg = 0; leg < legs_.size(); ++leg) {
+      lengths.push_back(distance(members_[leg], members_[leg + 1]));
+    }
+    const int passes = std::reduce(lengths.begin(), lengths.end()) - std::ssize(lengths);
+    if (passes > std::reduce(graph_.room.begin(), graph_.room.end())) return std::nullopt;
+    fair_load_ = std::max<int>(1, ceil_div(passes, graph_.size()));
+
+    // Short legs have the fewest choices, so they choose first.
+    std::vector<int> order(legs_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int leg) { return lengths[leg]; });
+
+    std::optional<std::vector<Leg>> best;
+    int best_load = kUnreachable;
+    for (int round = 0; round < kRounds && best_load > fair_load_; ++round) {
+      for (const int leg : order) {
+        if (round > 0 && frontier_.work() > kMostWork) return best;
+        if (!legs_[leg].empty() && load_of(legs_[leg]) <= fair_load_) continue;
+        if (!reroute(leg)) return best;
+      }
+      int load = 0;
+      for (const Leg& leg : legs_) load = std::max(load, load_of(leg));
+      if (load < best_load) {
+        best = legs_;
+        best_load = load;
+      }
+      for (auto* resources : {&routers_, &links_}) {
+        for (Resource& resource : *resources) resource.history += resource.load > fair_load_;
+      }
+    }
+    return best;
+  }
+
+ private:
+  struct Resource {
+    int load = 0;
+    /// Rounds that it ended overloaded.
+    int history = 0;
+  };
+
+  [[nodiscard]] int distance(int from, int to) const {
+    return topology_.distance(node_at(from), node_at(to));
+  }
+
+  [[nodiscard]] int cost(const Resource& resource) const {
+    const int excess = std::max(0, resource.load + 1 - fair_load_);
+    return resource.history + excess * excess * (kOverloadCost + resource.history);
+  }
+
+  template <typename Visit>
+  void for_each_resource(const Leg& leg, Visit visit) {
+    for (const Hop& hop : leg) {
+      visit(links_[graph_.link(hop)]);
+      if (&hop != &leg.front()) visit(routers_[hop.from]);
+    }
+  }
+
+  int load_of(const Leg& leg) {
+    int load = 0;
+    for_each_resource(leg, [&](const Resource& resource) { load = std::max(load, resource.load); });
+    return load;
+  }
+
+  bool reroute(int position) {
+    Leg& leg = legs_[position];
+    for_each_resource(leg, [](Resource& resource) { --resource.load; });
+    leg.clear();
+
+    const int goal = members_[position + 1];
+    frontier_.start(members_[position]);
+    for (int router = frontier_.next(); router != goal; router = frontier_.next()) {
+      if (router == kNone) return false;
+      const auto here = frontier_.label(router);
+      graph_.for_each_neighbor(router, [&](int next, int port) {
+        if (next != goal && routers_[next].load >= graph_.room[next]) return;
+        const int total = here.cost + kHopCost + cost(links_[graph_.link({router, port})]) +
+                          (next == goal ? 0 : cost(routers_[next]));
+        frontier_.offer(next, {total, here.links + 1, {router, port}},
+                        total + kHopCost * distance(next, goal));
+      });
+    }
+    leg = frontier_.path_back_from(goal);
+    std::ranges::reverse(leg);
+    for_each_resource(leg, [](Resource& resource) { ++resource.load; });
+    return true;
+  }
+
+  const Topology& topology_;
+  const RouterGraph& graph_;
+  std::span<const int> members_;
+  std::vector<Leg> legs_;
+  std::vector<Resource> routers_;
+  std::vector<Resource> links_;
+  int fair_load_ = 1;
+  Frontier frontier_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Leg>> find_chain(const Topology& topology, const RouterGraph& graph,
+                                           std::span<const int> members) {
+  return Negotiation{topology, graph, members}.run();
+}
+
+}  // namespace wormfold::planning
