@@ -16,6 +16,6 @@ endfunction()
 verilate_combiner(Vfull)
 verilate_combiner(Vno_multipliers -GMultipliers=1'b0)
 verilate_combiner(Vwide_integer -GFloatingPoint=1'b0 -GFlitBits=128)
-target_compile_options(combiner_rig PRIVATE -Wno-unused-parameter -Wno-sign-compare)
+target_compile_options(combiner_rig PRIVATE -Wno-unused -Wno-unused-parameter -Wno-sign-compare)
 
 wormfold_tests(combiner_tests combiner_rig)

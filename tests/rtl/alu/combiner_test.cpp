@@ -22,7 +22,7 @@ void check_random_float_arithmetic(int batches, unsigned present) {
     for (const DataType type : kFloats) {
       for (int batch = 0; batch < batches; ++batch) {
         const auto jobs = random_jobs(random, {op, type}, present, kFlitsInBatch);
-        REQUIRE(first_mismatch(Build::full, jobs) == "");
+        REQUIRE(first_mismatch(Build::full, jobs) == kNoMismatch);
       }
     }
   }
@@ -30,7 +30,7 @@ void check_random_float_arithmetic(int batches, unsigned present) {
 
 void check_16_bit_sums(DataType type, unsigned stride) {
   for (unsigned addend = 0; addend <= 0xffff; addend += stride) {
-    REQUIRE(first_mismatch_in_sums_with(type, addend) == "");
+    REQUIRE(first_mismatch_in_sums_with(type, addend) == kNoMismatch);
   }
 }
 
@@ -98,7 +98,7 @@ TEST_CASE("A reset empties the combiner") {
 TEST_CASE("The combiner matches the oracle on every pair of corner values") {
   for (const Build build : kBuilds) {
     for (const Operation operation : operations_of(build)) {
-      REQUIRE(first_mismatch(build, corner_jobs(operation)) == "");
+      REQUIRE(first_mismatch(build, corner_jobs(operation)) == kNoMismatch);
     }
   }
 }
@@ -108,7 +108,7 @@ TEST_CASE("The combiner matches the oracle for every operation and presence patt
   for (const Build build : kBuilds) {
     for (const Operation operation : operations_of(build)) {
       for (unsigned present = 1; present < 8; ++present) {
-        REQUIRE(first_mismatch(build, random_jobs(random, operation, present, 200)) == "");
+        REQUIRE(first_mismatch(build, random_jobs(random, operation, present, 200)) == kNoMismatch);
       }
     }
   }
@@ -117,7 +117,7 @@ TEST_CASE("The combiner matches the oracle for every operation and presence patt
 TEST_CASE("The combiner takes a different operation in every cycle") {
   Random random{2};
   for (const Build build : kBuilds) {
-    REQUIRE(first_mismatch(build, mixed_jobs(random, build, 100'000)) == "");
+    REQUIRE(first_mismatch(build, mixed_jobs(random, build, 100'000)) == kNoMismatch);
   }
 }
 

@@ -178,7 +178,7 @@ std::string first_mismatch(Build build, std::span<const Job> jobs) {
     if (expected.latency == kDeepLatency) idle_from = cycle + kDeepLatency + 1;
     if (outcomes[cycle] != expected) return describe(jobs[cycle], expected, outcomes[cycle]);
   }
-  return "";
+  return kNoMismatch;
 }
 
 // A double has more than twice the precision of either format, so rounding twice does no harm.
@@ -199,7 +199,7 @@ std::string first_mismatch_in_sums_with(DataType type, std::uint16_t addend) {
     }
     if (outcomes[i] != expected) return describe(jobs[i], expected, outcomes[i]);
   }
-  return "";
+  return kNoMismatch;
 }
 
 }  // namespace wormfold::alu

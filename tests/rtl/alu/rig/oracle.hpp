@@ -8,7 +8,9 @@
 
 namespace wormfold::alu {
 
-/// Runs the jobs, and describes the first whose result, latency or busy flag is wrong, if any.
+inline constexpr auto kNoMismatch = "no mismatch";
+
+/// Runs the jobs, and describes the first whose result, latency or busy flag is wrong.
 std::string first_mismatch(Build build, std::span<const Job> jobs);
 
 /// Likewise for the sums of one 16-bit float with every other. It uses a faster oracle than MPFR.
