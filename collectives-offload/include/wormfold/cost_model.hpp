@@ -29,12 +29,48 @@ struct Estimate {
   double cycles = 0;
   /// Whether messages compete for links, which a formula can only approximate.
   bool contended = false;
+
+  friend Estimate operator+(const Estimate& a, const Estimate& b) {
+    return {a.cycles + b.cycles, a.contended || b.contended};
+  }
+  friend Estimate operator*(double times, const Estimate& one) {
+    return {times * one.cycles, one.contended && times > 0};
+  }
+  Estimate& operator+=(const Estimate& more) { return *this = *this + more; }
+};
+
+/// Messages that travel at the same time, at most one from each rank.
+struct Traffic {
+  /// Links on the longest route.
+  double hops = 1;
+  /// The most messages on one link in one direction.
+  double sharing = 1;
+  /// Whether a host receives while it sends.
+  bool both_ways = false;
+  /// Links on the average route.
+  double mean_hops = 1;
+
+  /// For data that takes all the routes, one after another.
+  [[nodiscard]] Traffic in_turn() const { return {mean_hops, sharing, both_ways, mean_hops}; }
+  [[nodiscard]] bool contended() const { return sharing > 1; }
 };
 
 /// A group and its parameters: all that a formula needs besides the call.
 struct CostModel {
   explicit CostModel(const Group& of) : CostModel{of, CostParameters::of(of.machine())} {}
   CostModel(const Group& of, const CostParameters& parameters) : group{of}, t{parameters} {}
+
+  [[nodiscard]] double flits(double bytes) const;
+  /// Cycles for which a message keeps its slowest link or port busy: m t_w without contention.
+  [[nodiscard]] double stream(double bytes, const Traffic& traffic = {}) const;
+  /// t_0 + l t_h, and any wait for the receiver's acknowledgement.
+  [[nodiscard]] double latency(double bytes, const Traffic& traffic = {}) const;
+  /// m t_c.
+  [[nodiscard]] double combining(double bytes) const { return flits(bytes) * t.combine; }
+  /// From the start of a send to the end of its receive. Nothing for a length of 0.
+  [[nodiscard]] Estimate message(double bytes, const Traffic& traffic = {}) const;
+  /// Likewise for a signal.
+  [[nodiscard]] Estimate signal(const Traffic& traffic) const { return message(1, traffic); }
 
   const Group& group;
   CostParameters t;

@@ -15,7 +15,7 @@ struct Machine {
   NetworkConfig network;
   HostCosts host;
   /// A longer message waits for the receiver's acknowledgement before it sends the rest.
-  std::size_t bytes_to_push = 1024;
+  std::size_t bytes_to_push = 2048;
 };
 
 /// The ranks of a collective and where they are. Copies are cheap, and equal groups share their

@@ -19,4 +19,9 @@ std::vector<std::vector<std::byte>> replay(const Algorithm& algorithm, const Gro
                                            std::span<const Call> calls,
                                            std::span<const std::span<const std::byte>> inputs);
 
+/// Likewise for schedules that are already built, one for each rank.
+std::vector<std::vector<std::byte>> replay(std::span<const Schedule> schedules,
+                                           std::span<const Call> calls,
+                                           std::span<const std::span<const std::byte>> inputs);
+
 }  // namespace wormfold

@@ -14,6 +14,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -37,13 +38,9 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
-/// A copy of equal pieces that lie a fixed distance apart. All in bytes.
-struct Stride {
-  /// 0 for a plain copy.
-  std::uint32_t piece = 0;
-  std::uint32_t source = 0;
-  std::uint32_t target = 0;
-};
+/// Moves bytes from a source to a target in an order of its own, so that packing a thousand blocks
+/// is one step. What it does not write stays as it was.
+using Rearrangement = std::function<void(std::span<const std::byte>, std::span<std::byte>)>;
 
 struct Step {
   enum class Kind : std::uint8_t {
@@ -56,10 +53,11 @@ struct Step {
   Kind kind = Kind::copy;
   int peer = 0;
   std::uint32_t tag = 0;
-  Stride stride;
   Region source;
   Region right;
   Region target;
+  /// Empty, except in a copy that is not plain.
+  Rearrangement rearrange;
   /// Positions of earlier steps, each named once.
   std::vector<std::uint32_t> after;
 };

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -37,8 +39,8 @@ class ScheduleBuilder {
   void combine(const Region& left, const Region& right, const Region& target);
   /// The regions are the same, or do not overlap.
   void copy(const Region& source, const Region& target);
-  /// Copies `pieces` pieces, the first from the start of `source` to the start of `target`.
-  void copy_strided(const Region& source, const Region& target, std::size_t pieces, Stride stride);
+  /// A copy that `how` carries out. The regions do not overlap, and may differ in length.
+  void rearrange(const Region& source, const Region& target, Rearrangement how);
 
   /// Sends a message of no bytes.
   void signal(int to);
@@ -52,13 +54,14 @@ class ScheduleBuilder {
  private:
   /// The last step that wrote a range, and the steps that have read it since.
   struct Users {
-    std::vector<std::uint32_t> writer;
+    std::optional<std::uint32_t> writer;
     std::vector<std::uint32_t> readers;
   };
   /// By the first byte of each range, which ends where the next starts.
   using Ranges = std::map<std::size_t, Users>;
 
   [[nodiscard]] Region whole(Region::Buffer buffer) const;
+  [[noreturn]] void refuse(std::string_view problem) const;
   void check(const Step& step) const;
   void add(Step step);
   void track(const Region& region, bool writes, Step& step);

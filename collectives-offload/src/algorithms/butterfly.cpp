@@ -1,0 +1,167 @@
+#include "algorithms/butterfly.hpp"
+
+#include <bit>
+
+#include "algorithms/segments.hpp"
+
+namespace wormfold {
+
+Butterfly::Butterfly(int ranks, int seated)
+    : seats_{static_cast<int>(std::bit_floor(static_cast<unsigned>(ranks)))},
+      pairs_{ranks - seats_},
+      seated_{seated} {}
+
+int Butterfly::rank_in(int seat) const {
+  return seat == seat_of(seated_) ? seated_ : first_rank(seat);
+}
+
+int Butterfly::mate(int rank) const {
+  return rank < 2 * pairs_ ? rank ^ 1 : GroupLayout::kNobody;
+}
+
+int Butterfly::reversed(int seat) const {
+  int mirror = 0;
+  for (int bit = 1; bit < seats_; bit *= 2) mirror = 2 * mirror + ((seat & bit) != 0 ? 1 : 0);
+  return mirror;
+}
+
+std::vector<int> Butterfly::reversed_seats() const {
+  std::vector<int> order(seats_);
+  for (int seat = 1; seat < seats_; ++seat) order[seat] = (order[seat / 2] + seat % 2 * seats_) / 2;
+  return order;
+}
+
+Blocks Butterfly::by_seat(const Blocks& by_rank) const {
+  std::vector<int> firsts(seats_);
+  for (int seat = 0; seat < seats_; ++seat) firsts[seat] = first_rank(seat);
+  return by_rank.merged(firsts);
+}
+
+Traffic Butterfly::round_traffic(const Group& group, int bit) {
+  const Butterfly butterfly{group.size()};
+  return group.layout().traffic("butterfly", bit, [&](int rank) {
+    return butterfly.is_seated(rank) ? butterfly.partner(rank, bit) : GroupLayout::kNobody;
+  });
+}
+
+Traffic Butterfly::pair_traffic(const Group& group) {
+  const Butterfly butterfly{group.size()};
+  return group.layout().traffic("butterfly's pairs", 0, [&](int rank) {
+    return butterfly.is_seated(rank) ? GroupLayout::kNobody : butterfly.mate(rank);
+  });
+}
+
+void exchange_and_combine(ScheduleBuilder& s, int peer, const Traffic& traffic,
+                          const Region& outgoing, const Region& own, const Region& inbox,
+                          const Region& target) {
+  const CostModel model{s.group()};
+  const auto cut = [&](const Region& region) {
+    const auto plan = plan_combined_message(model, static_cast<double>(region.bytes), traffic);
+    return Blocks::even(region, plan.segments, s.call().element_size());
+  };
+  const Blocks sent = cut(outgoing);
+  for (int part = 0; part < sent.size(); ++part) s.send(peer, sent[part]);
+
+  const Blocks mine = cut(own);
+  const Blocks theirs = mine.in(inbox.slice(0, own.bytes));
+  const Blocks sum = mine.in(target);
+  for (int part = 0; part < mine.size(); ++part) {
+    s.receive(peer, theirs[part]);
+    const bool lower = s.rank() < peer;
+    s.combine((lower ? mine : theirs)[part], (lower ? theirs : mine)[part], sum[part]);
+  }
+}
+
+Region combine_pairs(ScheduleBuilder& s, const Butterfly& butterfly, const Region& own,
+                     const Region& sum) {
+  const int mate = butterfly.mate(s.rank());
+  if (mate == GroupLayout::kNobody) return own;
+  const Traffic traffic = Butterfly::pair_traffic(s.group());
+  if (butterfly.is_seated(s.rank())) {
+    exchange_and_combine(s, mate, traffic, {}, own, sum, sum);
+  } else {
+    exchange_and_combine(s, mate, traffic, own, {}, {}, {});
+  }
+  return sum;
+}
+
+Estimate combine_pairs_cost(const CostModel& model, double bytes) {
+  if (!Butterfly{model.group.size()}.has_pairs()) return {};
+  return plan_combined_message(model, bytes, Butterfly::pair_traffic(model.group)).cost;
+}
+
+void return_to_mate(ScheduleBuilder& s, const Butterfly& butterfly, const Region& data) {
+  const int mate = butterfly.mate(s.rank());
+  if (mate == GroupLayout::kNobody) return;
+  if (butterfly.is_seated(s.rank())) {
+    s.send(mate, data);
+  } else {
+    s.receive(mate, data);
+  }
+}
+
+Estimate pair_message_cost(const CostModel& model, double bytes) {
+  if (!Butterfly{model.group.size()}.has_pairs()) return {};
+  return model.message(bytes, Butterfly::pair_traffic(model.group));
+}
+
+void reduce_by_halving(ScheduleBuilder& s, const Butterfly& butterfly, const Region& own,
+                       const Blocks& work) {
+  Blocks operand = work.in(combine_pairs(s, butterfly, own, work.whole()));
+  if (!butterfly.is_seated(s.rank())) return;
+  if (butterfly.seats() == 1) s.copy(own, work.whole());
+  int first = 0;
+  for (int bit = 1, half = butterfly.seats() / 2; half > 0; bit *= 2, half /= 2) {
+    const bool upper = (butterfly.seat_of(s.rank()) & bit) != 0;
+    const int given = upper ? first : first + half;
+    first = upper ? first + half : first;
+    const Region sum = work.range(first, first + half);
+    const Region kept = operand.range(first, first + half);
+    exchange_and_combine(
+        s, butterfly.partner(s.rank(), bit), Butterfly::round_traffic(s.group(), bit),
+        operand.range(given, given + half), kept, kept == sum ? s.scratch(sum.bytes) : sum, sum);
+    operand = work;
+  }
+}
+
+Estimate halving_cost(const CostModel& model, double bytes) {
+  Estimate total = combine_pairs_cost(model, bytes);
+  for (int bit = 1; bit < Butterfly{model.group.size()}.seats(); bit *= 2) {
+    const Traffic traffic = Butterfly::round_traffic(model.group, bit);
+    total += plan_combined_message(model, bytes / (2 * bit), traffic).cost;
+  }
+  return total;
+}
+
+void gather_by_doubling(ScheduleBuilder& s, const Butterfly& butterfly, const Blocks& all,
+                        FirstPartner first, int root) {
+  if (!butterfly.is_seated(s.rank())) return;
+  const bool to_all = root == GroupLayout::kNobody;
+  const bool nearest = first == FirstPartner::nearest;
+  const int seat = butterfly.seat_of(s.rank());
+  const int block = nearest ? seat : butterfly.reversed(seat);
+  for (int width = 1; width < butterfly.seats(); width *= 2) {
+    const int bit = nearest ? width : butterfly.seats() / (2 * width);
+    const int peer = butterfly.partner(s.rank(), bit);
+    const int mine = block / width * width;
+    const int theirs = mine ^ width;
+    const bool leaves = !to_all && ((seat ^ butterfly.seat_of(root)) & bit) != 0;
+    if (to_all || leaves) s.send(peer, all.range(mine, mine + width));
+    if (leaves) return;
+    s.receive(peer, all.range(theirs, theirs + width));
+  }
+}
+
+Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first, bool to_all) {
+  const int seats = Butterfly{model.group.size()}.seats();
+  Estimate total;
+  for (int width = 1; width < seats; width *= 2) {
+    const int bit = first == FirstPartner::nearest ? width : seats / (2 * width);
+    Traffic traffic = Butterfly::round_traffic(model.group, bit);
+    traffic.both_ways = to_all;
+    total += model.message(bytes * width / seats, traffic);
+  }
+  return total;
+}
+
+}  // namespace wormfold

@@ -1,0 +1,219 @@
+#include "algorithms/trees.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+
+#include "algorithms/blocks.hpp"
+
+namespace wormfold {
+namespace {
+
+constexpr int kNobody = GroupLayout::kNobody;
+
+int top_half(int ranks) {
+  return static_cast<int>(std::bit_ceil(static_cast<unsigned>(ranks))) / 2;
+}
+
+/// Halves a subtree at `first + half`. Returns the part that its leader keeps, and the part that it
+/// hands to a child. On a hypercube that child is a neighbor.
+std::pair<Subtree, Subtree> split(const Subtree& whole, int half) {
+  const int middle = whole.first + half;
+  const int mirror = whole.leader ^ half;
+  const Subtree lower{whole.leader, whole.first, middle};
+  const Subtree upper{whole.leader, middle, whole.end};
+  if (whole.leader >= middle) return {upper, {mirror, lower.first, lower.end}};
+  return {lower, {mirror < whole.end ? mirror : middle, upper.first, upper.end}};
+}
+
+/// The messages on the way from the root to the last rank that a broadcast reaches: in each round,
+/// the largest subtree that is left splits.
+struct BinomialRound {
+  Traffic traffic;
+  /// Whether the way goes on at the child, or stays with the parent.
+  bool descends;
+  /// Ranks in the child's subtree.
+  int ranks;
+};
+
+std::vector<BinomialRound> binomial_rounds(const Group& group, int root) {
+  std::vector<BinomialRound> rounds;
+  Subtree tree{root, 0, group.size()};
+  for (int half = top_half(group.size()); half > 0; half /= 2) {
+    const auto [kept, given] = split(tree, half);
+    const bool descends = given.end - given.first >= kept.end - kept.first;
+    rounds.push_back({{.hops = 1.0 * group.distance(kept.leader, given.leader)},
+                      descends,
+                      given.end - given.first});
+    tree = descends ? given : kept;
+  }
+  return rounds;
+}
+
+/// Each message holds `bytes`, and a `block` for each rank below it.
+Estimate cost_down(const CostModel& model, int root, double bytes, double block) {
+  Estimate total;
+  if (bytes + block == 0) return total;
+  for (const BinomialRound& round : binomial_rounds(model.group, root)) {
+    const double length = bytes + block * round.ranks;
+    total += round.descends ? model.message(length, round.traffic)
+                            : Estimate{std::max(model.t.startup, model.stream(length))};
+  }
+  return total;
+}
+
+struct NeighborTree {
+  int root = kNobody;
+  std::vector<TreeLinks> links;
+  NeighborTreeShape shape;
+};
+
+NeighborTree make_neighbor_tree(const Group& group, int root) {
+  const GroupLayout& layout = group.layout();
+  NeighborTree tree{root, std::vector<TreeLinks>(group.size())};
+  std::vector<std::pair<int, int>> farthest_first;
+  for (int rank = 0; rank < group.size(); ++rank) {
+    farthest_first.emplace_back(-group.distance(rank, root), rank);
+  }
+  std::ranges::sort(farthest_first);
+
+  std::vector<NeighborTreeShape> below(group.size());
+  for (const auto& entry : farthest_first) {
+    const int rank = entry.second;
+    auto& children = tree.links[rank].children;
+    std::ranges::stable_sort(children,
+                             [&](int a, int b) { return below[a].rounds > below[b].rounds; });
+    int turn = 0;
+    for (const int child : children) {
+      below[rank] = {std::max(below[rank].rounds, ++turn + below[child].rounds),
+                     std::max(below[rank].depth, 1 + below[child].depth)};
+    }
+    if (rank == root) break;
+    const auto route = layout.topology.route(layout.nodes[rank], layout.nodes[root]);
+    const auto member = std::find_if(route.begin() + 1, route.end(), [&](NodeId node) {
+      return layout.rank_at[index(node)] != kNobody;
+    });
+    tree.links[rank].parent = layout.rank_at[index(*member)];
+    tree.links[tree.links[rank].parent].children.push_back(rank);
+  }
+  tree.shape = below[root];
+  tree.shape.hops = -farthest_first.front().first;
+  return tree;
+}
+
+}  // namespace
+
+BinomialPlace::BinomialPlace(int ranks, int root, int rank) : own{root, 0, ranks} {
+  Subtree tree = own;
+  for (int half = top_half(ranks); half > 0; half /= 2) {
+    if (tree.first + half >= tree.end) continue;
+    const auto [kept, given] = split(tree, half);
+    if (rank == kept.leader) children.push_back(given);
+    if (rank == given.leader) {
+      parent = kept.leader;
+      own = given;
+    }
+    tree = rank >= given.first && rank < given.end ? given : kept;
+  }
+}
+
+TreeLinks BinomialPlace::links() const {
+  TreeLinks tree{parent};
+  for (const Subtree& child : children) tree.children.push_back(child.leader);
+  return tree;
+}
+
+Estimate binomial_broadcast_cost(const CostModel& model, int root, double bytes) {
+  return cost_down(model, root, bytes, 0);
+}
+
+Estimate binomial_scatter_cost(const CostModel& model, int root, double block) {
+  return cost_down(model, root, 0, block);
+}
+
+Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes, bool combines) {
+  Estimate total;
+  for (const BinomialRound& round : binomial_rounds(model.group, root)) {
+    // A smaller subtree has sent by the time that its parent is ready.
+    if (round.descends) total += model.message(bytes, round.traffic);
+    if (combines) total.cycles += model.combining(bytes);
+  }
+  return total;
+}
+
+Estimate binomial_gather_cost(const CostModel& model, int root, double block) {
+  Estimate total;
+  for (const BinomialRound& round : binomial_rounds(model.group, root)) {
+    const double bytes = block * round.ranks;
+    total += round.descends ? model.message(bytes, round.traffic) : Estimate{model.stream(bytes)};
+  }
+  return total;
+}
+
+TreeLinks neighbor_tree(const Group& group, int root, int rank) {
+  // Only the latest tree is kept: one for every root would take O(p^2) memory.
+  using Latest = std::shared_ptr<const NeighborTree>;
+  Latest& latest = group.layout().remember("neighbor tree", 0, [] { return Latest{}; });
+  Latest tree = std::atomic_load(&latest);
+  if (!tree || tree->root != root) {
+    tree = std::make_shared<const NeighborTree>(make_neighbor_tree(group, root));
+    std::atomic_store(&latest, tree);
+  }
+  return tree->links[rank];
+}
+
+NeighborTreeShape neighbor_tree_shape(const Group& group, int root) {
+  return group.layout().remember("neighbor tree's shape", root,
+                                 [&] { return make_neighbor_tree(group, root).shape; });
+}
+
+TreeLinks ring_chain(const Group& group, int root, int rank) {
+  const int position = group.ring_position(rank);
+  TreeLinks tree;
+  if (rank != root) tree.parent = group.ring()[wrap(position - 1, group.size())];
+  const int next = group.ring()[wrap(position + 1, group.size())];
+  if (next != root) tree.children.push_back(next);
+  return tree;
+}
+
+Segmented plan_ring_chain(const CostModel& model, double bytes, bool combines) {
+  const Traffic traffic = model.group.layout().ring_traffic().in_turn();
+  return plan_pipeline(model, bytes, model.group.size() - 1, traffic, combines);
+}
+
+void broadcast_down(ScheduleBuilder& s, const TreeLinks& tree, const Region& data, int segments) {
+  const Blocks parts = Blocks::even(data, segments, 1);
+  for (int part = 0; part < segments; ++part) {
+    if (tree.parent != kNobody) s.receive(tree.parent, parts[part]);
+    for (const int child : tree.children) s.send(child, parts[part]);
+  }
+}
+
+void reduce_up(ScheduleBuilder& s, const TreeLinks& tree, const Region& result, int segments) {
+  const std::size_t bytes = s.input().bytes;
+  const bool is_root = tree.parent == kNobody;
+  const Blocks own = Blocks::even(s.input(), segments, s.call().element_size());
+  const Blocks sum = own.in(is_root ? result : s.scratch(tree.children.empty() ? 0 : bytes));
+  // The first child's vector lands in `sum`. The others take turns with two buffers, so that one
+  // arrives while another is combined.
+  const std::array inboxes{own.in(s.scratch(tree.children.size() > 1 ? bytes : 0)),
+                           own.in(s.scratch(tree.children.size() > 2 ? bytes : 0))};
+  for (int part = 0; part < segments; ++part) {
+    Region so_far = own[part];
+    for (std::size_t turn = 0; turn < tree.children.size(); ++turn) {
+      const int child = tree.children[tree.children.size() - 1 - turn];
+      const Region inbox = (turn == 0 ? sum : inboxes.at((turn - 1) % 2))[part];
+      s.receive(child, inbox);
+      s.combine(child < s.rank() ? inbox : so_far, child < s.rank() ? so_far : inbox, sum[part]);
+      so_far = sum[part];
+    }
+    if (is_root) {
+      s.copy(so_far, sum[part]);
+    } else {
+      s.send(tree.parent, so_far);
+    }
+  }
+}
+
+}  // namespace wormfold

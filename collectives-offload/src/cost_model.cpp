@@ -1,0 +1,114 @@
+#include "wormfold/cost_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "group_layout.hpp"
+#include "wormfold/algorithms.hpp"
+
+namespace wormfold {
+namespace {
+
+/// Cycles from a host into its router, and out of the last router into the other host.
+constexpr double kEndCycles = 4;
+
+/// Levels below the root of the tree that the planner would make.
+int tree_levels(const GroupLayout& layout) {
+  if (layout.topology.kind() != Topology::Kind::mesh) return layout.eccentricity(0);
+  int levels = 0;
+  for (const auto& used : layout.coordinates) levels += (used.back() - used.front() + 1) / 2;
+  return levels;
+}
+
+}  // namespace
+
+CostParameters CostParameters::of(const Machine& machine) {
+  const NetworkConfig& network = machine.network;
+  const double payload = std::max(1, network.longest_packet() - 1);
+  return {.startup = static_cast<double>(machine.host.startup),
+          .ends = kEndCycles,
+          .hop = 1.0 + network.link_delay(),
+          .flit = network.link_cycles_per_flit * (1 + 1 / payload),
+          .combine = static_cast<double>(machine.host.combine)};
+}
+
+double CostModel::flits(double bytes) const {
+  return std::ceil(bytes / static_cast<double>(group.machine().network.flit_bytes()));
+}
+
+double CostModel::stream(double bytes, const Traffic& traffic) const {
+  const NetworkConfig& network = group.machine().network;
+  const double port = traffic.both_ways && !network.host_full_duplex ? 2 : 1;
+  return flits(bytes) * t.flit * std::max(traffic.sharing, port / network.link_cycles_per_flit);
+}
+
+double CostModel::latency(double bytes, const Traffic& traffic) const {
+  const Machine& machine = group.machine();
+  double one_way = t.ends + traffic.hops * t.hop;
+  if (machine.network.switching == Switching::store_and_forward) {
+    const double packet = machine.network.longest_packet();
+    one_way +=
+        traffic.hops * std::min(packet, flits(bytes) + 1) * machine.network.link_cycles_per_flit;
+  }
+  return bytes > static_cast<double>(machine.bytes_to_push) ? 3 * one_way : one_way;
+}
+
+Estimate CostModel::message(double bytes, const Traffic& traffic) const {
+  if (bytes == 0) return {};
+  return {t.startup + latency(bytes, traffic) + stream(bytes, traffic), traffic.contended()};
+}
+
+std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
+  using enum Collective;
+  const Collective collective = call.collective;
+  if (call.user_op || collective == scatter || collective == gather || collective == alltoall ||
+      collective == shift) {
+    return std::nullopt;
+  }
+  const GroupLayout& layout = model.group.layout();
+  const NetworkConfig& network = model.group.machine().network;
+  const bool has_blocks = collective == allgather || collective == reduce_scatter;
+  const std::size_t bytes = collective == barrier ? 0
+                            : has_blocks          ? call.block_offset(layout.size())
+                                                  : call.block_bytes(0);
+  const bool rounds =
+      call.reduces() && is_floating(call.type) && (call.op == Op::sum || call.op == Op::prod);
+  const double alu = rounds ? 6 : 0;
+  const double delay = network.link_delay();
+  const double levels = tree_levels(layout) + 1;
+  const double port = network.host_full_duplex ? 1 : 2;
+  const double per_flit = std::max<double>(port, network.link_cycles_per_flit);
+
+  double cycles = model.t.startup + levels * (5 + 2 * delay) +
+                  model.flits(static_cast<double>(bytes)) * per_flit;
+  if (collective == scan || collective == exscan) return cycles + layout.size() * (4 + delay + alu);
+  return cycles + levels * alu;
+}
+
+Choice choose_software(const Group& group, const Call& call) {
+  const CostModel model{group};
+  Choice best;
+  for (const Algorithm* algorithm : algorithms_for(call.collective)) {
+    if (!algorithm->cost || !algorithm->why_not(group, call).empty()) continue;
+    const double cycles = algorithm->cost(model, call).cycles;
+    if (!best.algorithm || cycles < best.cycles) best = {algorithm, cycles};
+  }
+  best.reason =
+      fmt::format("the cost model expects {} to be the fastest software, at {:.0f} cycles",
+                  best.algorithm->name, best.cycles);
+  return best;
+}
+
+Choice choose(const Group& group, const Call& call) {
+  Choice software = choose_software(group, call);
+  const auto offloaded = offload_cycles(CostModel{group}, call);
+  if (!offloaded) return software;
+  software.reason = fmt::format("the cost model expects {:.0f} cycles offloaded and {:.0f} by {}",
+                                *offloaded, software.cycles, software.algorithm->name);
+  if (software.cycles <= *offloaded) return software;
+  return {.cycles = *offloaded, .reason = std::move(software.reason)};
+}
+
+}  // namespace wormfold
