@@ -11,6 +11,8 @@ constexpr int kRounds = 200;
 constexpr int kMostWork = 400'000;
 constexpr int kHopCost = 4;
 constexpr int kOverloadCost = 6;
+/// Lacking room counts as this much more load.
+constexpr int kPastRoom = 4;
 
 class Negotiation {
  public:
@@ -21,7 +23,10 @@ class Negotiation {
         legs_(members.size() - 1),
         routers_(graph.size()),
         links_(graph.neighbors.size()),
-        frontier_{graph.size()} {}
+        frontier_{graph.size()} {
+    for (int router = 0; router < graph.size(); ++router)
+      routers_[router].room = graph.room[router];
+  }
 
   std::optional<std::vector<Leg>> run() {
     std::vector<int> lengths;
@@ -41,7 +46,7 @@ class Negotiation {
     int best_load = kUnreachable;
     for (int round = 0; round < kRounds && best_load > fair_load_; ++round) {
       for (const int leg : order) {
-        if (round > 0 && frontier_.work() > kMostWork) return best;
+        if (frontier_.work() > kMostWork * (round == 0 ? 8 : 1)) return best;
         if (!legs_[leg].empty() && load_of(legs_[leg]) <= fair_load_) continue;
         if (!reroute(leg)) return best;
       }
@@ -52,7 +57,7 @@ class Negotiation {
         best_load = load;
       }
       for (auto* resources : {&routers_, &links_}) {
-        for (Resource& resource : *resources) resource.history += resource.load > fair_load_;
+        for (Resource& resource : *resources) resource.history += resource.strain() > fair_load_;
       }
     }
     return best;
@@ -61,8 +66,12 @@ class Negotiation {
  private:
   struct Resource {
     int load = 0;
+    int room = kUnreachable;
     /// Rounds that it ended overloaded.
     int history = 0;
+
+    /// A load past the room is worse than any within it.
+    [[nodiscard]] int strain() const { return load > room ? kUnreachable : load; }
   };
 
   [[nodiscard]] int distance(int from, int to) const {
@@ -70,7 +79,8 @@ class Negotiation {
   }
 
   [[nodiscard]] int cost(const Resource& resource) const {
-    const int excess = std::max(0, resource.load + 1 - fair_load_);
+    const int excess = std::max(0, resource.load + 1 - fair_load_) +
+                       (resource.load >= resource.room ? kPastRoom : 0);
     return resource.history + excess * excess * (kOverloadCost + resource.history);
   }
 
@@ -84,7 +94,8 @@ class Negotiation {
 
   int load_of(const Leg& leg) {
     int load = 0;
-    for_each_resource(leg, [&](const Resource& resource) { load = std::max(load, resource.load); });
+    for_each_resource(leg,
+                      [&](const Resource& resource) { load = std::max(load, resource.strain()); });
     return load;
   }
 
@@ -99,7 +110,7 @@ class Negotiation {
       if (router == kNone) return false;
       const auto here = frontier_.label(router);
       graph_.for_each_neighbor(router, [&](int next, int port) {
-        if (next != goal && routers_[next].load >= graph_.room[next]) return;
+        if (next != goal && graph_.room[next] == 0) return;
         const int total = here.cost + kHopCost + cost(links_[graph_.link({router, port})]) +
                           (next == goal ? 0 : cost(routers_[next]));
         frontier_.offer(next, {total, here.links + 1, {router, port}},
