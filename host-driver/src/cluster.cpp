@@ -5,6 +5,7 @@
 #include "fabric.hpp"
 #include "route.hpp"
 #include "wormfold/errors.hpp"
+#include "wormfold/reproducible.hpp"
 
 namespace wormfold {
 namespace {
@@ -30,6 +31,12 @@ void Cluster::validate(const NetworkConfig& network, const DriverConfig& driver,
   driver::validate_algorithm_name(driver.algorithm);
   // A group refuses nodes that repeat or lie outside the network.
   if (!nodes.empty()) std::ignore = Group{{network, driver.costs, driver.bytes_to_push}, nodes};
+}
+
+void Cluster::validate_algorithm(const Group& group, const DriverConfig& driver, Call call) {
+  // A reproducible sum travels as integers.
+  if (driver.reproducible && reproducible::applies(call)) call.type = DataType::i64;
+  driver::validate_route(group, call, driver.algorithm);
 }
 
 Cluster::Cluster(const NetworkConfig& network, const DriverConfig& driver,

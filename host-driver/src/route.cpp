@@ -36,6 +36,20 @@ std::string hardware_obstacle(const Call& call, const Group& group, hw::Capabili
   return {};
 }
 
+[[noreturn]] void refuse_offload(const Call& call, std::string_view obstacle) {
+  throw BadInput{fmt::format("this {} cannot be offloaded: {}; choose auto or software",
+                             name_of(call.collective), obstacle)};
+}
+
+const Algorithm& named_algorithm(const Group& group, const Call& call, std::string_view name) {
+  const Algorithm& named = find_algorithm(call.collective, name);
+  if (const auto why_not = named.why_not(group, call); !why_not.empty()) {
+    throw BadInput{
+        fmt::format("{} cannot run this {}: {}", named.name, name_of(call.collective), why_not)};
+  }
+  return named;
+}
+
 std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t flit_bytes) {
   if (needs_chain(call)) return 1;
   const std::size_t worthwhile = stream_bytes(call, group.size()) / flit_bytes / kLeastStripeFlits;
@@ -54,6 +68,19 @@ void validate_algorithm_name(std::string_view algorithm) {
   if (std::ranges::count(names, algorithm) == 0) {
     throw BadInput{fmt::format("unknown algorithm '{}'; choose one of: {}", algorithm,
                                fmt::join(names, ", "))};
+  }
+}
+
+void validate_route(const Group& group, const Call& call, std::string_view algorithm) {
+  if (algorithm == kOffload) {
+    const NetworkConfig& network = group.machine().network;
+    const hw::Capabilities built{.multipliers = network.multipliers,
+                                 .floating_point = network.floating_point,
+                                 .channels = static_cast<unsigned>(network.channels)};
+    const std::string obstacle = hardware_obstacle(call, group, built);
+    if (!obstacle.empty()) refuse_offload(call, obstacle);
+  } else if (algorithm != kSoftware && !may_offload(algorithm)) {
+    named_algorithm(group, call, algorithm);
   }
 }
 
@@ -85,12 +112,7 @@ Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
   };
   if (algorithm == kSoftware) return fastest_software("software was asked for");
   if (!may_offload(algorithm)) {
-    const Algorithm& named = find_algorithm(call.collective, algorithm);
-    if (const auto why_not = named.why_not(group.layout, call); !why_not.empty()) {
-      throw BadInput{
-          fmt::format("{} cannot run this {}: {}", named.name, name_of(call.collective), why_not)};
-    }
-    return in_software(named, "it was asked for by name");
+    return in_software(named_algorithm(group.layout, call, algorithm), "it was asked for by name");
   }
 
   std::string reason = "offload was asked for";
@@ -106,8 +128,7 @@ Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
             .path = {std::string{kOffload}, true, std::move(reason)}};
   }
   if (algorithm != kOffload) return fastest_software(obstacle);
-  throw BadInput{fmt::format("this {} cannot be offloaded: {}; choose auto or software",
-                             name_of(call.collective), obstacle)};
+  refuse_offload(call, obstacle);
 }
 
 }  // namespace wormfold::driver

@@ -8,7 +8,8 @@
 
 namespace wormfold {
 struct Algorithm;
-}
+class Group;
+}  // namespace wormfold
 
 namespace wormfold::driver {
 
@@ -30,6 +31,8 @@ struct Route {
 
 /// Throws BadInput unless it is one of the four above, or some collective's algorithm.
 void validate_algorithm_name(std::string_view algorithm);
+/// Throws what `choose_route` would on hardware built as the group describes, with channels free.
+void validate_route(const Group& group, const Call& call, std::string_view algorithm);
 bool may_offload(std::string_view algorithm);
 bool needs_chain(const Call& call);
 /// What every member sends into a tree or a chain.

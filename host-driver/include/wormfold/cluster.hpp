@@ -3,7 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "wormfold/call.hpp"
 #include "wormfold/driver_config.hpp"
+#include "wormfold/group.hpp"
 #include "wormfold/network_config.hpp"
 #include "wormfold/units.hpp"
 
@@ -26,6 +28,8 @@ class Cluster {
   /// Throws BadInput if the constructor would.
   static void validate(const NetworkConfig& network, const DriverConfig& driver,
                        const std::vector<NodeId>& nodes);
+  /// Throws BadInput if the driver's algorithm cannot serve `call`. It needs no hardware.
+  static void validate_algorithm(const Group& group, const DriverConfig& driver, Call call);
 
   [[nodiscard]] const std::vector<NodeId>& nodes() const;
 
