@@ -1,20 +1,18 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "wormfold/call.hpp"
+#include "wormfold/rank_csv.hpp"
 #include "wormfold/simulation.hpp"
 #include "wormfold/totals.hpp"
 
 namespace wormfold {
 
-/// One buffer for each rank.
-using RankData = std::vector<std::vector<std::byte>>;
-
 /// One collective call, by all ranks, on a network fresh from reset.
 struct CollectiveExperiment {
+  static constexpr Cycles kMaxSkew = 1'000'000'000;
+
   NetworkConfig network;
   /// Its `algorithm` chooses the path.
   DriverConfig driver;

@@ -26,6 +26,8 @@ void declare_algorithm(Options& options, DriverConfig& driver);
 /// The collective's name, which is positional, and --dtype, --op, --root and --shift.
 void declare_call(Options& options, Call& call);
 
+/// Refuses nodes that repeat or lie outside the network.
+void check_nodes(const Options& options, const NetworkConfig& network, const RunOptions& run);
 /// Refuses those options of `declare_call` that the collective has no use for, or that do not fit a
 /// group of `ranks`.
 void check_call(Options& options, Call& call, int ranks);

@@ -1,0 +1,116 @@
+#include "wormfold/collective_experiment.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "wormfold/cluster.hpp"
+#include "wormfold/cost_model.hpp"
+#include "wormfold/names.hpp"
+#include "wormfold/random.hpp"
+#include "wormfold/random_data.hpp"
+
+namespace wormfold {
+namespace {
+
+/// The streams below it are the ranks' data.
+constexpr std::uint64_t kSkewStream = Topology::kMaxNodes;
+
+Group group_of(const CollectiveExperiment& experiment) {
+  const Machine machine{experiment.network, experiment.driver.costs,
+                        experiment.driver.bytes_to_push};
+  return experiment.run.nodes.empty() ? Group{machine} : Group{machine, experiment.run.nodes};
+}
+
+/// The rest of the memory is for the algorithms' scratch buffers and the reference's copies.
+void require_memory(const Call& call, int ranks) {
+  const auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 3);
+  std::size_t bytes = 0;
+  for (int rank = 0; rank < ranks; ++rank) {
+    bytes += call.input_bytes(rank, ranks) + call.output_bytes(rank, ranks);
+  }
+  if (bytes <= limit) return;
+  constexpr double kGiB = 1 << 30;
+  throw BadInput{fmt::format(
+      "this {} has {:.1f} GiB of input and output over its {} ranks; the limit is {:.1f} GiB, a "
+      "third of this machine's memory",
+      name_of(call.collective), static_cast<double>(bytes) / kGiB, ranks,
+      static_cast<double>(limit) / kGiB)};
+}
+
+RankData random_inputs(const CollectiveExperiment& experiment) {
+  RankData inputs(experiment.ranks());
+  for (int rank = 0; rank < experiment.ranks(); ++rank) {
+    inputs[rank] = random_input(experiment.call, rank, experiment.ranks(), experiment.network.seed);
+  }
+  return inputs;
+}
+
+}  // namespace
+
+int CollectiveExperiment::ranks() const {
+  return static_cast<int>(run.nodes.empty() ? network.topology.size() : run.nodes.size());
+}
+
+void CollectiveExperiment::validate() const {
+  Cluster::validate(network, driver, run.nodes);
+  call.validate(ranks());
+  require_memory(call, ranks());
+  Cluster::validate_algorithm(group_of(*this), driver, call);
+  if (skew > kMaxSkew) {
+    throw BadInput{fmt::format("skew is {}; the limit is {} cycles", skew, kMaxSkew)};
+  }
+}
+
+CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals) {
+  experiment.validate();
+  const Call& call = experiment.call;
+  const int ranks = experiment.ranks();
+  const RankData generated = experiment.inputs.empty() ? random_inputs(experiment) : RankData{};
+  const RankData& inputs = experiment.inputs.empty() ? generated : experiment.inputs;
+
+  CollectiveResult result{.lower_bound_cycles = lower_bound_cycles(group_of(experiment), call),
+                          .outputs = RankData(ranks)};
+  Simulation simulation{experiment.network, experiment.driver, experiment.run};
+  std::optional<Report> after_setup;
+  Cycles first_call = std::numeric_limits<Cycles>::max();
+  Cycles last_return = 0;
+
+  const auto program = [&](Rank& rank) {
+    const int id = rank.id();
+    auto& output = result.outputs[id];
+    output.resize(call.output_bytes(id, ranks));
+    rank.world().prepare(call);
+    simulation.align();
+    if (!after_setup) after_setup = simulation.so_far();
+
+    Random random{experiment.network.seed, kSkewStream + id};
+    if (const Cycles delay = random.below(experiment.skew + 1); delay > 0) rank.compute(delay);
+    first_call = std::min(first_call, rank.now());
+    Path path = rank.world().run(call, inputs[id], output);
+    last_return = std::max(last_return, rank.now());
+    if (id == 0) result.path = std::move(path);
+  };
+  const auto add_to_totals = [&] {
+    const Report report = simulation.so_far();
+    result.link_flits = report.link_flits - after_setup.value_or(report).link_flits;
+    totals.simulated_cycles += report.cycles;
+    totals.link_flits += result.link_flits;
+  };
+
+  try {
+    simulation.run(program);
+  } catch (const Error&) {
+    add_to_totals();
+    throw;
+  }
+  add_to_totals();
+  result.setup_cycles = after_setup->cycles;
+  result.cycles = last_return - first_call;
+  return result;
+}
+
+}  // namespace wormfold
