@@ -195,6 +195,10 @@ EmbeddingMetrics measure_embedding(const GuestGraph& guest, const Topology& host
 std::vector<NodeId> embedded_ring(const Topology& host) {
   std::vector<NodeId> ring;
   for (const std::size_t node : grid_cycle(host)) ring.push_back(node_at(node));
+  // A ring that cannot close has one long edge. As the last, it is no part of a line.
+  const auto gap = std::ranges::adjacent_find(
+      ring, [&](NodeId from, NodeId to) { return host.distance(from, to) > 1; });
+  if (gap != ring.end()) std::rotate(ring.begin(), gap + 1, ring.end());
   return ring;
 }
 
@@ -206,9 +210,13 @@ std::vector<NodeId> place_ranks(std::string_view placement, const Topology& host
     }
     return embed(guest, host).nodes;
   }
-  const std::size_t choice = choose_name(
-      "placement", placement, {"identity", "ring", "gray", "snake", "a guest such as mesh:4x8"});
-  if (choice > 0) return embedded_ring(host);
+  if (placement == "ring" || placement == "gray" || placement == "snake")
+    return embedded_ring(host);
+  if (placement != "identity") {
+    throw BadInput{fmt::format(
+        "unknown placement '{}'; choose identity, ring, gray, snake, or a guest such as mesh:4x8",
+        placement)};
+  }
   std::vector<NodeId> nodes(host.size());
   for (std::size_t node = 0; node < nodes.size(); ++node) nodes[node] = node_at(node);
   return nodes;

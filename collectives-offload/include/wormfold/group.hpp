@@ -18,8 +18,8 @@ struct Machine {
   std::size_t bytes_to_push = 2048;
 };
 
-/// The ranks of a collective and where they are. Copies are cheap, and equal groups share their
-/// tables, so each rank may make its own.
+/// The ranks of a collective and where they are. Copies share their tables, which take O(p) to
+/// make, so make one and give it to all ranks.
 class Group {
  public:
   /// `nodes` holds the node of each rank. Throws BadInput if it is empty, repeats a node, or names

@@ -29,6 +29,7 @@ Blocks subtree_blocks(ScheduleBuilder& s, const Subtree& own, const Region& at_r
   if (s.rank() == s.call().root) return Blocks::by_rank(s, at_root);
   const std::size_t block = s.call().block_bytes(0);
   Region all = s.scratch(block * (own.end - own.first));
+  // This may wrap below zero, and comes back in every block that exists.
   all.offset -= block * own.first;
   all.bytes = block * s.ranks();
   return Blocks::by_rank(s, all);
