@@ -192,31 +192,23 @@ std::string ChannelTable::full_member(std::span<const NodeId> members, Engine en
 }
 
 Allocation ChannelTable::allocate_trees(std::span<const NodeId> members, int most) {
+  for (const Engine engine : {Engine::fold, Engine::fan}) {
+    if (auto refusal = full_member(members, engine); !refusal.empty())
+      return {.refusal = std::move(refusal)};
+  }
   const auto routers = routers_of(members);
   planning::RouterGraph graph{topology_.ports(), neighbors_, std::vector<int>(used_.size())};
-  Allocation allocation;
-  std::string refusal;
-  while (std::ssize(allocation.plans) < (members.size() == 1 ? 1 : most)) {
-    refusal = full_member(members, Engine::fold);
-    if (refusal.empty()) refusal = full_member(members, Engine::fan);
-    if (!refusal.empty()) break;
-    for (int router = 0; router < graph.size(); ++router) {
-      graph.room[router] = std::min(free_channels(node_at(router), Engine::fold),
-                                    free_channels(node_at(router), Engine::fan));
-    }
-    const auto tree = planning::find_tree(graph, routers);
-    if (!tree) {
-      refusal = "no tree joins the members through routers with free channels";
-      break;
-    }
-    allocation.plans.push_back(Builder{*this, graph, routers}.tree(*tree));
-    for (const Hop uplink : tree->uplinks) {
-      graph.closed_ports[uplink.from] |= 1U << uplink.port;
-      graph.closed_ports[graph.across(uplink)] |= 1U << topology_.opposite(uplink.port);
-    }
+  for (int router = 0; router < graph.size(); ++router) {
+    graph.room[router] = std::min(free_channels(node_at(router), Engine::fold),
+                                  free_channels(node_at(router), Engine::fan));
   }
-  if (allocation.plans.empty()) allocation.refusal = std::move(refusal);
-  std::ranges::stable_sort(allocation.plans, {}, &Plan::depth);
+  const auto trees =
+      planning::find_trees(topology_, graph, routers, members.size() == 1 ? 1 : most);
+  if (trees.empty())
+    return {.refusal = "no tree joins the members through routers with free channels"};
+  Allocation allocation;
+  for (const auto& tree : trees)
+    allocation.plans.push_back(Builder{*this, graph, routers}.tree(tree));
   return allocation;
 }
 
@@ -230,8 +222,9 @@ Allocation ChannelTable::allocate_chain(std::span<const NodeId> members) {
     graph.room[router] = free_channels(node_at(router), Engine::fan);
   }
   const auto legs = planning::find_chain(topology_, graph, routers);
-  if (!legs)
+  if (!legs) {
     return {.refusal = "too few free channels for a chain through the members in rank order"};
+  }
   return {.plans = {Builder{*this, graph, routers}.chain(*legs)}};
 }
 

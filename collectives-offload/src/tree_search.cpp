@@ -7,6 +7,7 @@
 
 #include <array>
 #include <bit>
+#include <optional>
 #include <queue>
 #include <random>
 
@@ -236,7 +237,18 @@ class Growth {
   std::minstd_rand noise_;
 };
 
-}  // namespace
+/// The top has only two links, so it cannot be a fork that the tree needs all three ways of. Then
+/// a router next to it has to do.
+std::optional<Tree> grow_near(const Center& center, const RouterGraph& graph,
+                              std::span<const int> members, const std::vector<bool>& is_member) {
+  auto tree = Growth{graph, members, is_member, center}.run();
+  graph.for_each_neighbor(center.router, [&](int next, int) {
+    if (tree || graph.room[next] == 0) return;
+    tree = Growth{graph, members, is_member, {next, center.radius + 1, distances_from(graph, next)}}
+               .run();
+  });
+  return tree;
+}
 
 std::optional<Tree> find_tree(const RouterGraph& graph, std::span<const int> members) {
   std::vector<bool> is_member(graph.size());
@@ -253,14 +265,70 @@ std::optional<Tree> find_tree(const RouterGraph& graph, std::span<const int> mem
       return !best || depth + kHopsWorthSharing < best->depth;
     };
     if (!beats_best(least_depth(members.size(), 0))) break;
-    auto center = find_center(*within, members, is_member);
+    const auto center = find_center(*within, members, is_member);
     if (center.router != kNone && beats_best(least_depth(members.size(), center.radius))) {
-      auto tree = Growth{*within, members, is_member, std::move(center)}.run();
+      auto tree = grow_near(center, *within, members, is_member);
       if (tree && beats_best(tree->depth)) best = std::move(tree);
     }
     if (members_only.room == graph.room) break;
   }
   return best;
+}
+
+void close_link(const Topology& topology, RouterGraph& graph, Hop hop) {
+  graph.closed_ports[hop.from] |= 1U << hop.port;
+  graph.closed_ports[graph.across(hop)] |= 1U << topology.opposite(hop.port);
+}
+
+/// Leaves no link of `tree` to later ones, and less room in its routers.
+void occupy(const Topology& topology, RouterGraph& graph, const Tree& tree) {
+  --graph.room[tree.top];
+  for (const Hop uplink : tree.uplinks) {
+    --graph.room[uplink.from];
+    close_link(topology, graph, uplink);
+  }
+}
+
+/// Two trees over a 2-D torus need all its links but two, so a first tree that is free to choose
+/// leaves no room for a second. This keeps one of two combs for it: the ring of column 0 is the
+/// spine, the other rows are the teeth, and row 0 hangs from the last row.
+RouterGraph without_one_comb(const Topology& torus, RouterGraph graph) {
+  for (int router = 0; router < graph.size(); ++router) {
+    const int x = torus.coordinate(node_at(router), 0);
+    const int y = torus.coordinate(node_at(router), 1);
+    if (y != 0 && x != torus.radices()[0] - 1) close_link(torus, graph, {router, 0});
+    if (x == 0 || y == torus.radices()[1] - 1) close_link(torus, graph, {router, 2});
+  }
+  return graph;
+}
+
+/// The first tree keeps within `for_first`, and the others take what is left of `graph`.
+std::vector<Tree> pack(const Topology& topology, const RouterGraph& for_first, RouterGraph graph,
+                       std::span<const int> members, int most) {
+  std::vector<Tree> trees;
+  const auto has_room = [&](int member) { return graph.room[member] > 0; };
+  while (std::ssize(trees) < most && std::ranges::all_of(members, has_room)) {
+    auto tree = find_tree(trees.empty() ? for_first : graph, members);
+    if (!tree) break;
+    occupy(topology, graph, *tree);
+    trees.push_back(std::move(*tree));
+  }
+  return trees;
+}
+
+}  // namespace
+
+std::vector<Tree> find_trees(const Topology& topology, const RouterGraph& graph,
+                             std::span<const int> members, int most) {
+  auto trees = pack(topology, graph, graph, members, most);
+  const bool is_plane_torus = topology.kind() == Topology::Kind::torus && topology.dims() == 2 &&
+                              std::ranges::min(topology.radices()) > 1;
+  if (trees.size() == 1 && most > 1 && is_plane_torus) {
+    auto combs = pack(topology, without_one_comb(topology, graph), graph, members, most);
+    if (combs.size() > 1) trees = std::move(combs);
+  }
+  std::ranges::stable_sort(trees, {}, &Tree::depth);
+  return trees;
 }
 
 }  // namespace wormfold::planning

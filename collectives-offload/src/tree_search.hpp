@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "router_graph.hpp"
+#include "wormfold/topology.hpp"
 
 namespace wormfold::planning {
 
@@ -16,8 +16,10 @@ struct Tree {
   std::vector<Hop> uplinks;
 };
 
-/// A shallow tree over `members`, through routers that have room. It stays among the members
-/// unless leaving them saves several hops, so that disjoint groups keep out of each other's way.
-std::optional<Tree> find_tree(const RouterGraph& graph, std::span<const int> members);
+/// Up to `most` shallow trees over `members` that share no link, through routers that have room.
+/// Each stays among the members unless leaving them saves several hops, so that disjoint groups
+/// keep out of each other's way.
+std::vector<Tree> find_trees(const Topology& topology, const RouterGraph& graph,
+                             std::span<const int> members, int most);
 
 }  // namespace wormfold::planning

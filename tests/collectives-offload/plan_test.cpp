@@ -165,6 +165,19 @@ TEST_CASE("rows and columns and subcubes keep to their own routers") {
   }
 }
 
+TEST_CASE("networks with links to spare get several trees for striping") {
+  const auto topology =
+      Topology::parse(GENERATE("hypercube:6", "torus:4x4x4", "torus:8x8", "torus:3x5"));
+  ChannelTable table{topology, 8};
+  CHECK(table.allocate_trees(nodes_from(0, topology.size()), 2).plans.size() == 2);
+}
+
+TEST_CASE("a tree whose center is a three-way fork has its top next to it") {
+  ChannelTable table{Topology::mesh({3, 2}), 1};
+  for (const NodeId corner : nodes_from(3, 2, 2)) table.allocate_trees(std::array{corner});
+  CHECK(table.allocate_trees(nodes_from(0, 3, 2)).plans.at(0).depth == 2);
+}
+
 TEST_CASE("a chain in node order uses no link and no engine twice") {
   const auto topology = Topology::parse(GENERATE("mesh:8x8", "torus:8x8", "hypercube:6"));
   const auto members = nodes_from(0, 64);
