@@ -43,6 +43,16 @@ const std::string& value_of(const CLI::Option& option) {
   return values.back();
 }
 
+std::string help_of(const CLI::App& app) {
+  // CLI11 shows a negated flag as "--no-name{false}".
+  constexpr std::string_view kNoise = "{false}";
+  auto help = app.help();
+  for (auto at = help.find(kNoise); at != std::string::npos; at = help.find(kNoise, at)) {
+    help.erase(at, kNoise.size());
+  }
+  return help;
+}
+
 std::string footer(const Command::About& about, const Option* trailing) {
   std::string text;
   if (trailing != nullptr) {
@@ -79,7 +89,7 @@ Invocation read_arguments(const Command::About& about, std::span<const std::stri
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    return {.help = app.help()};
+    return {.help = help_of(app)};
   } catch (const CLI::ParseError& error) {
     throw BadInput{fmt::format("{}; {}", error.what(), see_help)};
   }

@@ -18,7 +18,9 @@ Number parse_number(std::string_view text, Number least, Number most, std::strin
   const bool is_number = error == std::errc{} && stop == end;
   if (is_number && value >= least && value <= most) return value;
 
-  if (error == std::errc::result_out_of_range || most < std::numeric_limits<Number>::max()) {
+  // A bound that only comes from the variable's type is worth naming only when it is passed.
+  const bool is_bounded = static_cast<double>(most) < std::numeric_limits<int>::max();
+  if (is_bounded || error == std::errc::result_out_of_range || value > most) {
     throw BadInput{fmt::format("'{}' is not {} from {} to {}", text, kind, least, most)};
   }
   throw BadInput{fmt::format("'{}' is not {} of {} or more", text, kind, least)};

@@ -75,7 +75,7 @@ void read_config_file(const std::filesystem::path& path, Options& options) {
       continue;
     }
     auto text = spelling(node, origin);
-    if (option->placeholder.starts_with("FILE") && !text.empty()) text = path.parent_path() / text;
+    if (option->names_file() && !text.empty()) text = path.parent_path() / text;
     options.set(*option, text, origin);
   }
 }

@@ -50,6 +50,7 @@ void Options::set(Option& option, std::string_view text, std::string origin) {
   if (text.empty() && option.form != Option::Form::trailing) {
     refuse(option.name, "the value is empty");
   }
+  if (text == "-" && option.names_file()) refuse(option.name, "write /dev/stdin or /dev/stdout");
   blame(option.name, [&] { option.parse(text); });
 }
 

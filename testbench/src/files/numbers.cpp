@@ -48,14 +48,34 @@ std::optional<Real> read_real(std::string_view text) {
 }
 
 [[noreturn]] void refuse_spelling(std::string_view text) {
-  const auto is_grouping = [](char c) { return std::strchr("+-., '_", c) != nullptr || c < 0; };
-  const bool is_grouped =
-      std::ranges::any_of(text, is_digit) && std::ranges::all_of(text, [&](char c) {
-        return is_digit(c) || is_grouping(static_cast<signed char>(c));
-      });
-  throw BadInput{is_grouped ? "is not a number; write numbers like -1234.5, without thousands "
-                              "separators, and with commas, semicolons or tabs between them"
-                            : "is not a number"};
+  if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; })) {
+    throw BadInput{
+        "is not a number: it has a character outside ASCII, such as a typographic minus or a "
+        "no-break space"};
+  }
+  if (text.find_first_not_of("0123456789+-., '_") == std::string_view::npos) {
+    throw BadInput{
+        "is not a number; write numbers like -1234.5, without thousands separators, and with "
+        "commas, semicolons or tabs between them"};
+  }
+  throw BadInput{"is not a number"};
+}
+
+/// The digits of a whole number that is written as 1500, 1500.00 or 1.500E+03. Empty for any other
+/// number, also for 1.23457E+11, which is what a spreadsheet leaves of a longer one.
+std::string whole_digits(std::string_view number) {
+  const auto mantissa = number.substr(0, number.find_first_of("eE"));
+  auto exponent = number.substr(std::min(mantissa.size() + 1, number.size()));
+  if (exponent.starts_with('+')) exponent.remove_prefix(1);
+  std::size_t shift = 0;
+  const auto parsed = std::from_chars(exponent.data(), exponent.data() + exponent.size(), shift);
+  if (!exponent.empty() && parsed.ec != std::errc{}) return {};
+
+  const auto whole = mantissa.substr(0, mantissa.find('.'));
+  const auto fraction = mantissa.substr(std::min(whole.size() + 1, mantissa.size()));
+  if (!all_digits(whole) || shift > fraction.size()) return {};
+  if (fraction.find_first_not_of('0', shift) != std::string_view::npos) return {};
+  return std::string{whole}.append(fraction.substr(0, shift));
 }
 
 void parse_float(DataType type, std::string_view text, std::span<std::byte> element) {
@@ -69,22 +89,22 @@ void parse_float(DataType type, std::string_view text, std::span<std::byte> elem
 }
 
 void parse_integer(DataType type, std::string_view text, std::span<std::byte> element) {
-  const auto digits = without_sign(text);
-  std::uint64_t magnitude = 0;
-  const auto [stop, error] =
-      std::from_chars(digits.data(), digits.data() + digits.size(), magnitude);
-  // A spreadsheet may show a whole number as 3.00, but its 1.23457E+11 has lost digits.
-  const auto rest = digits.substr(stop - digits.data());
-  const bool is_whole = rest.empty() || (rest.front() == '.' &&
-                                         rest.find_first_not_of('0', 1) == std::string_view::npos);
-  if (error == std::errc::invalid_argument || !is_whole) {
+  auto digits = without_sign(text);
+  std::string rewritten;
+  if (!all_digits(digits)) {
     if (!is_number(text)) refuse_spelling(text);
-    throw BadInput{
-        fmt::format("is not a whole number in plain digits, as {} needs", name_of(type))};
+    if (may_hold_thousands(text, '.')) {
+      throw BadInput{
+          fmt::format("has decimals or a thousands separator; {} takes neither", name_of(type))};
+    }
+    digits = rewritten = whole_digits(digits);
+    if (digits.empty()) {
+      throw BadInput{
+          fmt::format("is not a whole number with all its digits, as {} needs", name_of(type))};
+    }
   }
-  if (!rest.empty() && may_hold_thousands(text, '.')) {
-    throw BadInput{"is ambiguous: write it without decimals and without thousands separators"};
-  }
+  std::uint64_t magnitude = 0;
+  const auto error = std::from_chars(digits.data(), digits.data() + digits.size(), magnitude).ec;
 
   const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * size_of(type) + is_signed(type));
   const std::uint64_t most_below_zero = is_signed(type) ? most + 1 : 0;

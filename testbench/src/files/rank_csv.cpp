@@ -130,7 +130,7 @@ class RowReader {
     try {
       parse_element(call_.type, with_point.empty() ? cell : with_point, element);
     } catch (const BadInput& error) {
-      const bool may_be_heading = line == first_line_ && !is_number(cell) && has_word(cell);
+      const bool may_be_heading = line == first_line_ && headings_ == 0 && has_word(cell);
       refuse(place(), fmt::format("{}{}", error.what(),
                                   may_be_heading ? "; a title or header may hold no numbers" : ""));
     }

@@ -37,6 +37,8 @@ struct Option {
   /// Where the user set it: "--vcs" or "run.toml:3: vcs". Empty if nowhere.
   std::string origin;
   bool applies = true;
+
+  [[nodiscard]] bool names_file() const { return placeholder.starts_with("FILE"); }
 };
 
 /// A command's options. Each variable holds its default, and must outlive this object.
