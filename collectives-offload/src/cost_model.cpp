@@ -87,6 +87,14 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
   return cycles + levels * alu;
 }
 
+std::string_view offload_formula(Collective collective) {
+  using enum Collective;
+  if (collective == barrier) return "t_s + levels t_l";
+  if (collective == scan || collective == exscan) return "t_s + levels t_l + p t_l + m";
+  const bool has_blocks = collective == allgather || collective == reduce_scatter;
+  return has_blocks ? "t_s + levels t_l + p m" : "t_s + levels t_l + m";
+}
+
 Choice choose_software(const Group& group, const Call& call) {
   const CostModel model{group};
   Choice best;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "wormfold/call.hpp"
 #include "wormfold/group.hpp"
@@ -78,6 +79,9 @@ struct CostModel {
 
 /// Empty for a collective or an operator that the network never runs.
 std::optional<double> offload_cycles(const CostModel& model, const Call& call);
+
+/// The same for people to read.
+std::string_view offload_formula(Collective collective);
 
 struct Choice {
   /// Null for offload.

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "wormfold/call.hpp"
+#include "wormfold/group.hpp"
 #include "wormfold/rank_csv.hpp"
 #include "wormfold/simulation.hpp"
 #include "wormfold/totals.hpp"
@@ -24,6 +25,7 @@ struct CollectiveExperiment {
   RankData inputs;
 
   [[nodiscard]] int ranks() const;
+  [[nodiscard]] Group group() const;
   /// Throws BadInput for what `measure` would refuse. It builds and runs nothing.
   void validate() const;
 };

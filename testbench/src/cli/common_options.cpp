@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <memory>
 #include <numeric>
 #include <tuple>
 
 #include "text.hpp"
+#include "wormfold/embedding.hpp"
 #include "wormfold/group.hpp"
 
 namespace wormfold::cli {
@@ -79,6 +81,15 @@ void declare_nodes(Options& options, RunOptions& run) {
   };
   options.add("nodes", run.nodes, "the group's nodes in rank order, such as 5,0,9", parse).show =
       [&run] { return run.nodes.empty() ? Value("all") : List::show(run.nodes); };
+  // `check_nodes` reads it back, once the topology is known.
+  const auto placement = std::make_shared<std::string>("identity");
+  options.add(
+      {.name = "placement",
+       .help = "ranks on nodes by an embedding: identity, ring, or a guest such as mesh:4x8",
+       .placeholder = "NAME",
+       .parse = [placement](std::string_view text) { *placement = lower_case(text); },
+       .show = [placement] { return *placement; }});
+  options.exclusive({"nodes", "placement"});
 }
 
 void declare_algorithm(Options& options, DriverConfig& driver) {
@@ -97,9 +108,20 @@ void declare_call(Options& options, Call& call) {
               std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
 }
 
-void check_nodes(const Options& options, const NetworkConfig& network, const RunOptions& run) {
+void check_nodes(const Options& options, const NetworkConfig& network, RunOptions& run) {
+  if (const auto placement = options.at("placement").show().text(); placement != "identity") {
+    options.blame("placement", [&] { run.nodes = place_ranks(placement, network.topology); });
+  }
   if (run.nodes.empty()) return;
   options.blame("nodes", [&] { std::ignore = Group{{network}, run.nodes}; });
+}
+
+std::size_t elements_in(Bytes size, const Call& call) {
+  if (size.count % call.element_size() != 0) {
+    throw BadInput{fmt::format("{} is not a whole number of {}-byte elements", size.count,
+                               call.element_size())};
+  }
+  return size.count / call.element_size();
 }
 
 void check_call(Options& options, Call& call, int ranks) {

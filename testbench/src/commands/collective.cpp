@@ -79,11 +79,7 @@ class CollectiveCommand : public Command {
       experiment_.inputs =
           parse_inputs(read_text_file(*input_), input_->string(), call, experiment_.ranks());
     } else if (bytes_) {
-      if (bytes_->count % element_size != 0) {
-        options.refuse("bytes", fmt::format("{} is not a whole number of {}-byte elements",
-                                            bytes_->count, element_size));
-      }
-      call.count = bytes_->count / element_size;
+      options.blame("bytes", [&] { call.count = elements_in(*bytes_, call); });
     }
     options.blame(bytes_ ? "bytes" : "count", [&] { call.validate(experiment_.ranks()); });
     bytes_ = Bytes{call.count * element_size};

@@ -19,12 +19,6 @@ namespace {
 /// The streams below it are the ranks' data.
 constexpr std::uint64_t kSkewStream = Topology::kMaxNodes;
 
-Group group_of(const CollectiveExperiment& experiment) {
-  const Machine machine{experiment.network, experiment.driver.costs,
-                        experiment.driver.bytes_to_push};
-  return experiment.run.nodes.empty() ? Group{machine} : Group{machine, experiment.run.nodes};
-}
-
 /// The rest of the memory is for the algorithms' scratch buffers and the reference's copies.
 void require_memory(const Call& call, int ranks) {
   const auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 3);
@@ -55,11 +49,16 @@ int CollectiveExperiment::ranks() const {
   return static_cast<int>(run.nodes.empty() ? network.topology.size() : run.nodes.size());
 }
 
+Group CollectiveExperiment::group() const {
+  const Machine machine{network, driver.costs, driver.bytes_to_push};
+  return run.nodes.empty() ? Group{machine} : Group{machine, run.nodes};
+}
+
 void CollectiveExperiment::validate() const {
   Cluster::validate(network, driver, run.nodes);
   call.validate(ranks());
   require_memory(call, ranks());
-  Cluster::validate_algorithm(group_of(*this), driver, call);
+  Cluster::validate_algorithm(group(), driver, call);
   if (skew > kMaxSkew) {
     throw BadInput{fmt::format("skew is {}; the limit is {} cycles", skew, kMaxSkew)};
   }
@@ -72,7 +71,7 @@ CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals)
   const RankData generated = experiment.inputs.empty() ? random_inputs(experiment) : RankData{};
   const RankData& inputs = experiment.inputs.empty() ? generated : experiment.inputs;
 
-  CollectiveResult result{.lower_bound_cycles = lower_bound_cycles(group_of(experiment), call),
+  CollectiveResult result{.lower_bound_cycles = lower_bound_cycles(experiment.group(), call),
                           .outputs = RankData(ranks)};
   Simulation simulation{experiment.network, experiment.driver, experiment.run};
   std::optional<Report> after_setup;

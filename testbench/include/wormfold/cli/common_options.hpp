@@ -19,15 +19,17 @@ void declare_limits(Options& options, RunOptions& run);
 
 // These join the present section.
 
-/// --nodes.
+/// --nodes and --placement.
 void declare_nodes(Options& options, RunOptions& run);
 /// --algorithm and --reproducible.
 void declare_algorithm(Options& options, DriverConfig& driver);
 /// The collective's name, which is positional, and --dtype, --op, --root and --shift.
 void declare_call(Options& options, Call& call);
 
-/// Refuses nodes that repeat or lie outside the network.
-void check_nodes(const Options& options, const NetworkConfig& network, const RunOptions& run);
+/// Turns a placement into nodes, and refuses nodes that repeat or lie outside the network.
+void check_nodes(const Options& options, const NetworkConfig& network, RunOptions& run);
+/// The call's count for this size. Throws BadInput unless it is whole.
+std::size_t elements_in(Bytes size, const Call& call);
 /// Refuses those options of `declare_call` that the collective has no use for, or that do not fit a
 /// group of `ranks`.
 void check_call(Options& options, Call& call, int ranks);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wormfold/collective_experiment.hpp"
+#include "wormfold/cost_model.hpp"
+
+namespace wormfold {
+
+/// One algorithm, or offload, on one call.
+struct Contender {
+  std::string algorithm;
+  /// Why it was not run. If empty, the figures below are measured and the result was verified.
+  std::string skipped;
+  Cycles cycles = 0;
+  std::uint64_t link_flits = 0;
+  /// Empty for an algorithm that does not apply or has no formula.
+  std::optional<Estimate> estimate;
+
+  [[nodiscard]] bool ran() const { return skipped.empty(); }
+  [[nodiscard]] bool is_offload() const { return algorithm == "offload"; }
+};
+
+struct Comparison {
+  Cycles lower_bound_cycles = 0;
+  std::vector<Contender> contenders;
+  /// The name that `auto` takes for this call.
+  std::string automatic;
+
+  /// Null unless it ran.
+  [[nodiscard]] const Contender* find(std::string_view algorithm) const;
+  /// The fastest that ran, or null.
+  [[nodiscard]] const Contender* best_software() const;
+  /// The best software's cycles over offload's.
+  [[nodiscard]] std::optional<double> speed_up() const;
+};
+
+struct ComparisonOptions {
+  /// Empty means offload and every software algorithm.
+  std::vector<std::string> algorithms;
+  /// Skips software whose estimate is more than this many times the lowest.
+  std::optional<double> prune;
+  /// For the estimates, in place of those of the design.
+  std::optional<CostParameters> parameters;
+};
+
+/// Runs the experiment's call by each algorithm in turn. Its own `driver.algorithm` is not used.
+Comparison compare(CollectiveExperiment experiment, const ComparisonOptions& options,
+                   Totals& totals);
+
+}  // namespace wormfold
