@@ -23,7 +23,7 @@ class CollectiveOperation : public Operation {
         output_{output} {}
 
   [[nodiscard]] std::string describe() const override {
-    const auto text = fmt::format("{} on communicator {}", intent_.describe(), group_.id);
+    auto text = fmt::format("{} on communicator {}", intent_.describe(), group_.id);
     if (path.algorithm.empty()) return text;
     return fmt::format("{} ({})", text, path.offloaded ? "offloaded" : path.algorithm);
   }
