@@ -64,12 +64,12 @@ class Options {
   /// The same with a parser of one's own, from text to T.
   template <typename T, std::invocable<std::string_view> Parser>
   Option& add(std::string name, T& variable, std::string help, Parser parser) {
-    return add({.name = std::move(name),
-                .help = std::move(help),
-                .placeholder = std::string{Codec<T>::kPlaceholder},
-                .form = std::same_as<T, bool> ? Option::Form::flag : Option::Form::named,
-                .parse = [&variable, parser](std::string_view text) { variable = parser(text); },
-                .show = [&variable] { return Codec<T>::show(variable); }});
+    Option& option = add(Option{.name = std::move(name), .help = std::move(help)});
+    option.placeholder = Codec<T>::kPlaceholder;
+    option.form = std::same_as<T, bool> ? Option::Form::flag : Option::Form::named;
+    option.parse = [&variable, parser](std::string_view text) { variable = parser(text); };
+    option.show = [&variable] { return Codec<T>::show(variable); };
+    return option;
   }
 
   Option& add(Option option);
