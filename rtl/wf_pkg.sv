@@ -11,12 +11,14 @@ package wf_pkg;
   localparam int MaxDims = 12;
   localparam int PortBits = 4;
   localparam int VcBits = 3;
+  localparam int MaxVcs = 8;
   localparam int ChannelBits = 4;
   localparam int KeyBits = 10;
   localparam int OffsetBits = 23;
   localparam int PacketFlitsBits = 11;
   localparam int PaceBits = 7;
   localparam int HeaderBits = 64;
+  localparam int SeedStride = 40503;  // between the seeds of consecutive nodes
 
   // Link ports count from 0: 2d (up) and 2d + 1 (down) in dimension d, or d on a hypercube.
   localparam int PortSelf = 14;
@@ -39,7 +41,7 @@ package wf_pkg;
 
   // ---- Messages ----
 
-  // What a host says about a transfer (TUSER of the message stream into the node).
+  // What a host says about a transfer, on the command stream.
   typedef struct packed {
     logic configure;  // the payload is rule_write_t flits for the destination's collective unit
     logic [KeyBits-1:0] key;
@@ -57,7 +59,7 @@ package wf_pkg;
     logic [AddressBits-1:0] destination;
   } packet_head_t;
 
-  // Where a received flit belongs (TUSER of the message stream out of the node).
+  // Where a received flit belongs (TUSER of the receive stream).
   typedef struct packed {
     logic empty;  // the transfer has no payload
     logic ends_transfer;
@@ -160,25 +162,61 @@ package wf_pkg;
     rule_t rule;
   } rule_write_t;
 
+  // One target of one rule. It owns the credits for the queue that it feeds.
+  typedef struct packed {
+    logic second;  // target 1
+    rule_id_t rule;
+  } outlet_t;
+
+  // What an engine says about the flit that it wants sent. Sets are {host, target 1, target 0}.
+  typedef struct packed {
+    logic [ChannelBits-1:0] channel;
+    target_t target1;
+    target_t target0;
+    logic [2:0] last;
+    logic [2:0] wanted;
+  } offer_t;
+
   // ---- Links ----
 
   // What travels beside a flit's data.
   typedef struct packed {
     logic [AddressBits-1:0] via;  // Valiant routing only: the intermediate node
-    logic collective;
-    logic last;  // of its packet or operation
+    outlet_t sender;  // collective flits only
     rule_id_t lane;  // a collective flit's rule; a packet's VC is in the channel field
+    logic first;  // packets only
+    logic last;  // of its packet or operation
+    logic collective;  // the link carries a collective flit,
+    logic packet;  // or a flit of a packet, or (with neither) nothing
   } flit_tag_t;
 
-  // Buffer slots freed at the far end of a link.
   typedef struct packed {
-    logic fan_valid;
-    logic [ChannelBits-1:0] fan_channel;
-    logic fold_valid;
-    logic [ChannelBits-1:0] fold_channel;
-    logic vc_valid;
+    outlet_t outlet;
+    logic valid;
+  } rule_credit_t;
+
+  // Buffer slots that the far end of a link has freed.
+  typedef struct packed {
+    rule_credit_t from_fan;
+    rule_credit_t from_fold;
     logic [VcBits-1:0] vc;
+    logic vc_valid;
   } credit_t;
+
+  // The ways on from a router that are open to a packet.
+  typedef struct packed {
+    logic [MaxDims-1:0] adaptive_ports;  // adaptive routing only
+    logic [MaxVcs-1:0] adaptive_vcs;
+    logic [MaxVcs-1:0] vcs;
+    logic [PortBits-1:0] port;  // the one after the last link port leads to the host
+  } route_t;
+
+  // One input port's VCs, for counters and deadlock reports.
+  typedef struct packed {
+    logic [31:0] wanted_ports;  // PortBits for each VC
+    logic [MaxVcs-1:0] ready;  // could send, if it won the switch
+    logic [MaxVcs-1:0] occupied;
+  } probe_t;
 
   // ---- Straps and registers ----
 

@@ -1,0 +1,258 @@
+// One node: router, collective unit and network interface. Its place and the network's shape are
+// straps, so one build serves every network with that many ports.
+//
+// Both clocks are the same clock. Either may be gated in a cycle in which its busy output is low
+// and nothing is offered to its side, and the node then behaves exactly as if it had run.
+module wf_node
+  import wf_pkg::*;
+#(
+    parameter int Dims = 2,
+    parameter bit Hypercube = 0,  // one link for each dimension, not two
+    parameter int Vcs = 4,
+    parameter int VcDepth = 4,
+    parameter int FlitBits = 64,
+    parameter int Routing = 0,  // routing_e
+    parameter int Switching = 0,  // switching_e
+    parameter int Channels = 8,  // groups that can pass through this node
+    parameter int ChannelDepth = 16,
+    parameter bit FloatingPoint = 1,
+    parameter bit Multipliers = 1,
+    localparam int Links = Hypercube ? Dims : 2 * Dims
+) (
+    input  logic clk_i,              // packets and registers
+    input  logic collective_clk_i,
+    input  logic rst_i,
+    output logic busy_o,
+    output logic collective_busy_o,
+
+    input straps_t    straps_i,
+    input dimension_t dimension_i[Dims],
+
+    input  flit_tag_t                link_tag_i   [Links],
+    input  logic      [FlitBits-1:0] link_data_i  [Links],
+    output credit_t                  link_credit_o[Links],
+    output flit_tag_t                link_tag_o   [Links],
+    output logic      [FlitBits-1:0] link_data_o  [Links],
+    input  credit_t                  link_credit_i[Links],
+
+    // AXI4-Lite: registers.
+    input  logic        awvalid_i,
+    output logic        awready_o,
+    input  logic [ 7:0] awaddr_i,
+    input  logic        wvalid_i,
+    output logic        wready_o,
+    input  logic [31:0] wdata_i,
+    output logic        bvalid_o,
+    input  logic        bready_i,
+    output logic [ 1:0] bresp_o,
+    input  logic        arvalid_i,
+    output logic        arready_o,
+    input  logic [ 7:0] araddr_i,
+    output logic        rvalid_o,
+    input  logic        rready_i,
+    output logic [31:0] rdata_o,
+    output logic [ 1:0] rresp_o,
+
+    // AXI4-Stream: transfers to send, their data, and received data.
+    input  logic                      command_tvalid_i,
+    output logic                      command_tready_o,
+    input  transfer_t                 command_tdata_i,
+    input  logic                      send_tvalid_i,
+    output logic                      send_tready_o,
+    input  logic       [FlitBits-1:0] send_tdata_i,
+    output logic                      receive_tvalid_o,
+    input  logic                      receive_tready_i,
+    output logic       [FlitBits-1:0] receive_tdata_o,
+    output placement_t                receive_tuser_o,
+
+    // AXI4-Stream: operands and results. Offer only channels with room, and one group that cannot
+    // move never holds up another.
+    output logic     [   Channels-1:0] operand_room_o,
+    input  logic                       operand_tvalid_i,
+    output logic                       operand_tready_o,
+    input  logic     [   FlitBits-1:0] operand_tdata_i,
+    input  logic     [ChannelBits-1:0] operand_tdest_i,
+    input  logic                       operand_tlast_i,
+    output logic                       result_tvalid_o,
+    input  logic                       result_tready_i,
+    output logic     [   FlitBits-1:0] result_tdata_o,
+    output rule_id_t                   result_tid_o,
+    output logic                       result_tlast_o,
+
+    // Each link's VCs, for counters and deadlock reports. They may be left open.
+    output probe_t                     probe_o           [Links],
+    output logic   [MaxVcs*MaxVcs-1:0] probe_wanted_vcs_o[Links]
+);
+
+  localparam int Ports = Links + 1;
+  localparam int Host = Links;
+
+  if (FlitBits < HeaderBits || FlitBits > 512 || FlitBits % 64 != 0) begin : g_bad_width
+    $error("FlitBits must be a multiple of 64, up to 512");
+  end
+  if (Routing < 0 || Routing > 3 || Switching < 0 || Switching > 2) begin : g_bad_mode
+    $error("Routing must be a routing_e, and Switching a switching_e");
+  end
+
+  flit_tag_t in_tag[Ports], packet_tag[Ports], collective_tag[Links];
+  logic [FlitBits-1:0] in_data[Ports], packet_data[Ports], collective_data[Links];
+  logic [Vcs-1:0] vc_credit[Links];
+  logic [Ports-1:0] freed, wanted;
+  logic [VcBits-1:0] freed_vc[Ports];
+  probe_t probe[Ports];
+  logic [MaxVcs*MaxVcs-1:0] wanted_vcs[Ports];
+  rule_credit_t fold_credit[Links], fan_credit[Links];
+  logic [Links-1:0] paused, collective_may, collective_sends;
+  logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy, links_busy;
+  rule_write_t rule;
+
+  for (genvar p = 0; p < Links; p++) begin : g_link
+    assign in_tag[p] = link_tag_i[p];
+    assign in_data[p] = link_data_i[p];
+    assign vc_credit[p] = Vcs'(link_credit_i[p].vc_valid) << link_credit_i[p].vc;
+    assign link_tag_o[p] = collective_tag[p] | packet_tag[p];
+    assign link_data_o[p] = collective_sends[p] ? collective_data[p] : packet_data[p];
+    assign link_credit_o[p] = '{
+            from_fan: fan_credit[p],
+            from_fold: fold_credit[p],
+            vc: freed_vc[p],
+            vc_valid: freed[p]
+        };
+    assign probe_o[p] = probe[p];
+    assign probe_wanted_vcs_o[p] = wanted_vcs[p];
+  end
+
+  wf_router #(
+      .Dims(Dims),
+      .Hypercube(Hypercube),
+      .Vcs(Vcs),
+      .Depth(VcDepth),
+      .FlitBits(FlitBits),
+      .Routing(routing_e'(Routing)),
+      .Switching(switching_e'(Switching))
+  ) u_router (
+      .clk_i,
+      .rst_i,
+      .address_i(straps_i.address),
+      .dimension_i,
+      .packet_flits_i(straps_i.packet_flits),
+      .tag_i(in_tag),
+      .data_i(in_data),
+      .freed_o(freed),
+      .freed_vc_o(freed_vc),
+      .tag_o(packet_tag),
+      .data_o(packet_data),
+      .credit_i(vc_credit),
+      .paused_i({receive_full, paused}),
+      .taken_i({1'b0, collective_sends}),
+      .wanted_o(wanted),
+      .probe_o(probe),
+      .wanted_vcs_o(wanted_vcs)
+  );
+
+  wf_link_share #(
+      .Links(Links)
+  ) u_links (
+      .clk_i,
+      .rst_i,
+      .cycles_per_flit_i(straps_i.link_cycles_per_flit),
+      .paused_o(paused),
+      .router_wants_i(Links'(wanted)),
+      .collective_may_o(collective_may),
+      .collective_sends_i(collective_sends),
+      .busy_o(links_busy)
+  );
+
+  wf_packetizer #(
+      .Dims(Dims),
+      .Vcs(Vcs),
+      .Depth(VcDepth),
+      .FlitBits(FlitBits),
+      .Routing(routing_e'(Routing)),
+      .Switching(switching_e'(Switching))
+  ) u_packetizer (
+      .clk_i,
+      .rst_i,
+      .straps_i,
+      .dimension_i,
+      .command_valid_i(command_tvalid_i),
+      .command_ready_o(command_tready_o),
+      .command_i(command_tdata_i),
+      .data_valid_i(send_tvalid_i),
+      .data_ready_o(send_tready_o),
+      .data_i(send_tdata_i),
+      .tag_o(in_tag[Host]),
+      .data_o(in_data[Host]),
+      .credit_i(Vcs'(freed[Host]) << freed_vc[Host]),
+      .busy_o(packetizer_busy)
+  );
+
+  wf_depacketizer #(
+      .Vcs(Vcs),
+      .FlitBits(FlitBits)
+  ) u_depacketizer (
+      .clk_i,
+      .rst_i,
+      .tag_i(packet_tag[Host]),
+      .data_i(packet_data[Host]),
+      .full_o(receive_full),
+      .host_valid_o(receive_tvalid_o),
+      .host_ready_i(receive_tready_i),
+      .rule_valid_o(remote_valid),
+      .rule_ready_i(remote_ready),
+      .data_o(receive_tdata_o),
+      .placement_o(receive_tuser_o)
+  );
+
+  wf_registers #(
+      .Capabilities({Multipliers, FloatingPoint, 5'(Channels), 7'(FlitBits / 8)})
+  ) u_registers (
+      .node_i(straps_i.node),
+      .remote_valid_i(remote_valid),
+      .remote_ready_o(remote_ready),
+      .remote_i(receive_tdata_o[$bits(rule_write_t)-1:0]),
+      .rule_valid_o(rule_valid),
+      .rule_o(rule),
+      .*
+  );
+
+  wf_collective #(
+      .Links(Links),
+      .Channels(Channels),
+      .Depth(ChannelDepth),
+      .FlitBits(FlitBits),
+      .FloatingPoint(FloatingPoint),
+      .Multipliers(Multipliers)
+  ) u_collective (
+      .clk_i(collective_clk_i),
+      .rst_i,
+      .rule_valid_i(rule_valid),
+      .rule_i(rule),
+      .tag_i(link_tag_i),
+      .data_i(link_data_i),
+      .fold_credit_o(fold_credit),
+      .fan_credit_o(fan_credit),
+      .open_i(collective_may),
+      .sends_o(collective_sends),
+      .tag_o(collective_tag),
+      .data_o(collective_data),
+      .credit_i(link_credit_i),
+      .operand_room_o,
+      .operand_push_i(operand_tvalid_i && operand_tready_o),
+      .operand_channel_i(operand_tdest_i),
+      .operand_i(operand_tdata_i),
+      .operand_last_i(operand_tlast_i),
+      .result_valid_o(result_tvalid_o),
+      .result_ready_i(result_tready_i),
+      .result_rule_o(result_tid_o),
+      .result_o(result_tdata_o),
+      .result_last_o(result_tlast_o),
+      .busy_o(collective_busy_o)
+  );
+
+  assign bresp_o = '0;
+  assign rresp_o = '0;
+  assign operand_tready_o = 1'(operand_room_o >> operand_tdest_i);
+  assign busy_o = wanted != '0 || packetizer_busy || links_busy || remote_valid || rule_valid;
+
+endmodule
