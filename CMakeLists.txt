@@ -36,6 +36,7 @@ endfunction()
 add_subdirectory(rtl)
 add_subdirectory(collectives-offload)
 add_subdirectory(host-driver)
+add_subdirectory(systemc)
 
 if(WORMFOLD_TESTS)
   enable_testing()

@@ -6,8 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "wormfold/load_fabric.hpp"
 #include "wormfold/network_config.hpp"
 #include "wormfold/rank.hpp"
+#include "wormfold/traffic.hpp"
 
 namespace wormfold {
 
@@ -17,12 +19,16 @@ struct RunOptions {
   std::optional<Cycles> max_cycles;
   /// The chance that a host's DMA stalls in a cycle, in each direction.
   double stall_rate = 0;
+  /// Packets that share the network with the ranks. The caller keeps it alive.
+  TrafficSource* background = nullptr;
+  /// Makes the nodes for each run. Wrap the result to watch the hosts' pins.
+  std::function<std::unique_ptr<Fabric>(const NetworkConfig&)> make_fabric = load_fabric;
 };
 
 struct Report {
   /// Until the last rank returned.
   Cycles cycles = 0;
-  /// Flits over router-to-router links.
+  /// Flits over router-to-router links, background traffic included.
   std::uint64_t link_flits = 0;
 };
 
@@ -32,7 +38,8 @@ class Simulation {
  public:
   /// Throws BadInput before anything runs.
   explicit Simulation(NetworkConfig network, DriverConfig driver = {}, RunOptions options = {});
-  ~Simulation();
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
 
   /// Calls `program` once for each rank, on a network fresh from reset. Throws Mismatch, Deadlock,
   /// CycleLimit, or whatever a rank threw first.
@@ -46,8 +53,13 @@ class Simulation {
   [[nodiscard]] Report so_far() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  class Run;
+
+  NetworkConfig network_;
+  DriverConfig driver_;
+  RunOptions options_;
+  Run* running_ = nullptr;
+  Report last_;
 };
 
 }  // namespace wormfold

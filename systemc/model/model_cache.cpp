@@ -1,0 +1,232 @@
+#include "model_cache.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/file.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "build_settings.hpp"
+#include "wormfold/errors.hpp"
+
+namespace wormfold {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Everything that decides what a model is.
+struct Recipe {
+  std::map<std::string, std::string> files;  // by path inside the build folder
+  std::vector<std::string> arguments;        // for Verilator
+  std::string label;
+
+  [[nodiscard]] std::string file_name() const {
+    std::string all = fmt::format("{} {}", build::kToolVersions, fmt::join(arguments, " "));
+    for (const auto& [name, text] : files) all.append(name).append(1, '\0').append(text);
+    return fmt::format("{}-{:016x}.so", label, std::hash<std::string>{}(all));
+  }
+};
+
+std::string read_file(const fs::path& path) {
+  std::ifstream file{path, std::ios::binary};
+  if (!file) throw Error{fmt::format("cannot read {}", path.string())};
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+fs::path from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path user_cache() {
+  if (auto chosen = from_environment("WORMFOLD_CACHE"); !chosen.empty()) return chosen;
+  if (auto base = from_environment("XDG_CACHE_HOME"); !base.empty()) return base / "wormfold";
+  if (auto home = from_environment("HOME"); !home.empty()) return home / ".cache/wormfold";
+  return build::kPrebuiltModels;
+}
+
+std::map<std::string, std::string> read_sources() {
+  fs::path rtl = from_environment("WORMFOLD_RTL");
+  if (rtl.empty()) rtl = build::kRtl;
+  if (!fs::exists(rtl / "wf_node.sv")) {
+    throw BadInput{
+        fmt::format("{} holds no wf_node.sv; set WORMFOLD_RTL to the rtl folder", rtl.string())};
+  }
+  std::map<std::string, std::string> files{
+      {"verilated_fabric.cpp", read_file(build::kFabricSource)},
+      {"wormfold/fabric.hpp", read_file(build::kFabricHeader)},
+      {"wormfold/hardware.hpp", read_file(build::kHardwareHeader)}};
+  for (const auto& entry : fs::recursive_directory_iterator{rtl}) {
+    if (entry.path().extension() == ".sv") files[entry.path().filename()] = read_file(entry);
+  }
+  return files;
+}
+
+Recipe recipe_for(const NetworkConfig& config) {
+  const bool hypercube = config.topology.kind() == Topology::Kind::hypercube;
+  const int dims = node_dims(config.topology);
+  return {
+      .files = read_sources(),
+      // clang-format off
+          .arguments = {
+              "wf_pkg.sv", "wf_node.sv", "verilated_fabric.cpp",
+              "--top-module", "wf_node", "--prefix", "Vnode",
+              "--cc", "--exe", "--build", "-j", "2", "-o", "model.so", "-Wno-fatal",
+              "-O3", "--x-assign", "fast", "--x-initial", "fast", "--output-split", "0",
+              // Splitting functions costs speed, but the compiler is slow on those of wide flits.
+              "--output-split-cfuncs", config.flit_bits > 64 ? "500" : "0",
+              "-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -I..", "-LDFLAGS", "-shared",
+              "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O2",
+              fmt::format("-GDims={}", dims),
+              fmt::format("-GHypercube=1'b{:d}", hypercube),
+              fmt::format("-GVcs={}", config.vcs),
+              fmt::format("-GVcDepth={}", config.vc_depth),
+              fmt::format("-GFlitBits={}", config.flit_bits),
+              fmt::format("-GRouting={}", static_cast<int>(config.routing)),
+              fmt::format("-GSwitching={}", static_cast<int>(config.switching)),
+              fmt::format("-GChannels={}", config.channels),
+              fmt::format("-GChannelDepth={}", config.channel_depth),
+              fmt::format("-GFloatingPoint=1'b{:d}", config.floating_point),
+              fmt::format("-GMultipliers=1'b{:d}", config.multipliers)},
+      // clang-format on
+      .label = fmt::format("{}{}", hypercube ? "hypercube" : "grid", dims)};
+}
+
+/// Held while a model is built, so that a second run waits for it and builds nothing.
+class FileLock {
+ public:
+  explicit FileLock(const fs::path& path)
+      : file_{open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)} {
+    if (file_ < 0) {
+      throw Error{fmt::format("cannot write {}: {}; set WORMFOLD_CACHE to a folder of your own",
+                              path.string(), std::strerror(errno))};
+    }
+    flock(file_, LOCK_EX);
+  }
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock() { close(file_); }
+
+ private:
+  int file_;
+};
+
+/// Under the system's temporary folder, since make cannot work in a path with spaces.
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::string name = fs::temp_directory_path() / "wormfold-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw Error{fmt::format("cannot create {}: {}", name, std::strerror(errno))};
+    }
+    path_ = name;
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+bool wait_with_progress(pid_t child) {
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  const auto start = std::chrono::steady_clock::now();
+  int status = -1;
+  while (waitpid(child, &status, on_terminal ? WNOHANG : 0) == 0) {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    fmt::print(stderr, "\rCompiling the RTL for these parameters, once: {:.0f} s", spent.count());
+    std::this_thread::sleep_for(std::chrono::milliseconds{200});
+  }
+  if (on_terminal) fmt::print(stderr, "\n");
+  return status == 0;
+}
+
+void run_verilator(const fs::path& folder, std::vector<std::string> arguments) {
+  // An enclosing make's flags and job server are not meant for this one.
+  arguments.insert(arguments.begin(), {"env", "-u", "MAKEFLAGS", build::kVerilator});
+  arguments.insert(arguments.end(),
+                   {"-MAKEFLAGS", fmt::format("CXX={0} LINK={0} OBJCACHE={1}", build::kCompiler,
+                                              build::kCompilerLauncher)});
+  std::vector<char*> argv;
+  argv.reserve(arguments.size() + 1);
+  for (auto& argument : arguments) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+
+  const fs::path log = folder / "log";
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_CREAT | O_WRONLY, 0666);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw Error{fmt::format("cannot start Verilator: {}", std::strerror(error))};
+  if (!wait_with_progress(child)) {
+    throw Error{fmt::format("the RTL does not compile:\n{}", read_file(log))};
+  }
+}
+
+fs::path build_in(const fs::path& cache, const Recipe& recipe) {
+  fs::path model = fs::absolute(cache / recipe.file_name());
+  if (fs::exists(model)) return model;
+  std::error_code reported_by_lock;
+  fs::create_directories(cache, reported_by_lock);
+  const FileLock lock{model.string() + ".lock"};
+  if (fs::exists(model)) return model;
+
+  // From the very text that was hashed, in case the RTL is being edited meanwhile.
+  const ScratchFolder scratch;
+  fs::create_directory(scratch.path() / "wormfold");
+  for (const auto& [name, text] : recipe.files) std::ofstream{scratch.path() / name} << text;
+  run_verilator(scratch.path(), recipe.arguments);
+
+  const fs::path partial = model.string() + ".partial";
+  fs::copy_file(scratch.path() / "obj_dir/model.so", partial, fs::copy_options::overwrite_existing);
+  fs::rename(partial, model);
+  fs::remove(model.string() + ".lock");
+  return model;
+}
+
+}  // namespace
+
+int node_dims(const Topology& topology) {
+  return std::max(topology.dims(), topology.kind() == Topology::Kind::hypercube ? 6 : 2);
+}
+
+fs::path find_or_build_model(const NetworkConfig& config) {
+  const Recipe recipe = recipe_for(config);
+  const fs::path prebuilt = fs::path{build::kPrebuiltModels} / recipe.file_name();
+  return fs::exists(prebuilt) ? prebuilt : build_in(user_cache(), recipe);
+}
+
+void prebuild_model(const NetworkConfig& config) {
+  const Recipe recipe = recipe_for(config);
+  const fs::path model = build_in(build::kPrebuiltModels, recipe);
+  for (const auto& entry : fs::directory_iterator{model.parent_path()}) {
+    const bool same_label = entry.path().filename().string().starts_with(recipe.label + '-');
+    if (same_label && entry.path() != model) fs::remove(entry);
+  }
+}
+
+}  // namespace wormfold

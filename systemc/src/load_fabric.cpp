@@ -1,0 +1,62 @@
+#include "wormfold/load_fabric.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model_cache.hpp"
+#include "wormfold/errors.hpp"
+
+namespace wormfold {
+namespace {
+
+hw::Dimension describe_dimension(const NetworkConfig& config, int dim) {
+  const Topology& topology = config.topology;
+  const auto& order = config.dimension_order;
+  const auto turn = order.empty() ? dim : std::ranges::find(order, dim) - order.begin();
+  const int shift = topology.address_shift(dim);
+  return {.turn = static_cast<unsigned>(turn),
+          .wraps = topology.kind() == Topology::Kind::torus,
+          .top = static_cast<unsigned>(topology.radices()[dim] - 1) << shift,
+          .mask = (1U << topology.address_shift(dim + 1)) - (1U << shift)};
+}
+
+Wiring wire(const NetworkConfig& config) {
+  const Topology& topology = config.topology;
+  Wiring wiring{.link_delay = config.link_delay()};
+  // A node's spare dimensions have no address bits, so nothing is ever routed along them.
+  wiring.dimensions.resize(node_dims(topology));
+  for (int dim = 0; dim < topology.dims(); ++dim) {
+    wiring.dimensions[dim] = describe_dimension(config, dim);
+  }
+  for (unsigned n = 0; n < topology.size(); ++n) {
+    wiring.straps.push_back(
+        {.seed = static_cast<unsigned>(config.seed) + n * hw::kSeedStride,
+         .link_cycles_per_flit = static_cast<unsigned>(config.link_cycles_per_flit),
+         .packet_flits = static_cast<unsigned>(config.longest_packet()),
+         .node = n,
+         .address = topology.address(node_at(n))});
+    auto& ends = wiring.far_ends.emplace_back(topology.ports());
+    for (int port = 0; port < topology.ports(); ++port) {
+      if (const auto far = topology.neighbor(node_at(n), port)) {
+        ends[port] = {static_cast<std::uint32_t>(*far),
+                      static_cast<std::uint32_t>(topology.opposite(port))};
+      }
+    }
+  }
+  return wiring;
+}
+
+}  // namespace
+
+std::unique_ptr<Fabric> load_fabric(const NetworkConfig& config) {
+  // Never closed: Verilator's runtime keeps thread-local state in it.
+  void* model = dlopen(find_or_build_model(config).c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* make = model != nullptr ? dlsym(model, "wormfold_make_fabric") : nullptr;
+  if (make == nullptr) throw Error{fmt::format("cannot load the RTL model: {}", dlerror())};
+  return std::unique_ptr<Fabric>{
+      reinterpret_cast<decltype(&wormfold_make_fabric)>(make)(wire(config))};
+}
+
+}  // namespace wormfold

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <systemc>
+#include <vector>
+
+#include "host_port.hpp"
+#include "kernel.hpp"
+#include "wormfold/fabric.hpp"
+#include "wormfold/traffic.hpp"
+
+namespace wormfold {
+
+/// The whole network as one module, whose process clocks what is busy and sleeps while nothing is.
+/// So a deadlock is simply SystemC running out of events.
+class Network : public sc_core::sc_module {
+ public:
+  Network(const sc_core::sc_module_name& name, Kernel& kernel, const NetworkConfig& config,
+          std::unique_ptr<Fabric> fabric, TrafficSource* traffic, double stall_rate);
+
+  Fabric& fabric() { return *fabric_; }
+  HostPort& port(NodeId node) { return ports_[index(node)]; }
+
+  /// The node's port has new work.
+  void wake(NodeId node);
+  /// Notifies `event` once, when the port has an event or has finished a register access.
+  void listen(NodeId node, sc_core::sc_event& event) { listeners_[index(node)] = &event; }
+  /// A host starts (1) or stops (-1) spending time of its own.
+  void count_working_hosts(int change);
+
+ private:
+  SC_HAS_PROCESS(Network);
+
+  void on_event();
+  bool run_cycle(Cycles now);
+  void activate(std::uint32_t node);
+  [[nodiscard]] bool hosts_are_stuck(Cycles now);
+
+  Kernel& kernel_;
+  std::unique_ptr<Fabric> fabric_;
+  TrafficSource* traffic_;
+  Cycles next_traffic_;
+  std::vector<NodeId> traffic_sources_;
+  std::deque<HostPort> ports_;
+  std::vector<sc_core::sc_event*> listeners_;
+  std::vector<std::uint32_t> active_;
+  std::vector<std::uint8_t> is_active_;
+  sc_core::sc_event next_cycle_;
+  int working_hosts_ = 0;
+  std::uint64_t host_flits_ = 0;
+  Cycles next_stuck_check_ = TrafficSource::kNever;
+};
+
+}  // namespace wormfold

@@ -1,0 +1,1 @@
+wormfold_tests(systemc_tests wormfold_systemc)
