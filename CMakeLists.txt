@@ -37,6 +37,7 @@ add_subdirectory(rtl)
 add_subdirectory(collectives-offload)
 add_subdirectory(host-driver)
 add_subdirectory(systemc)
+add_subdirectory(testbench)
 
 if(WORMFOLD_TESTS)
   enable_testing()
