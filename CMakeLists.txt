@@ -43,3 +43,5 @@ if(WORMFOLD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+add_subdirectory(host-driver/examples)

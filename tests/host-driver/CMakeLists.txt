@@ -1,0 +1,1 @@
+wormfold_tests(driver_tests wormfold_systemc)
