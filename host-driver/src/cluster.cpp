@@ -24,10 +24,10 @@ void require_at_most(std::string_view what, std::uint64_t value, std::uint64_t l
 void Cluster::validate(const NetworkConfig& network, const DriverConfig& driver,
                        const std::vector<NodeId>& nodes) {
   network.validate();
-  require_at_most("the host's start-up cost", driver.costs.startup, kMaxHostCost);
-  require_at_most("the host's combining cost", driver.costs.combine, kMaxHostCost);
-  require_at_most("the number of bytes to push", driver.bytes_to_push, kMaxBytesToPush);
-  require_at_most("the size of the pushed buffer", driver.pushed_buffer_bytes, kMaxCallBytes);
+  require_at_most("host-startup", driver.costs.startup, kMaxHostCost);
+  require_at_most("host-combine", driver.costs.combine, kMaxHostCost);
+  require_at_most("bytes-to-push", driver.bytes_to_push, kMaxBytesToPush);
+  require_at_most("pushed-buffer-bytes", driver.pushed_buffer_bytes, kMaxCallBytes);
   driver::validate_algorithm_name(driver.algorithm);
   // A group refuses nodes that repeat or lie outside the network.
   if (!nodes.empty()) std::ignore = Group{{network, driver.costs, driver.bytes_to_push}, nodes};

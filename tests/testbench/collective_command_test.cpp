@@ -129,7 +129,7 @@ TEST_CASE("a bad collective gets status 2 and touches no file") {
       {"reduce --nodes 1,16", "--nodes: "},
       {"reduce --nodes 1,,2", "--nodes: '' is not a whole number"},
       {"allreduce --count 2305843009213693952", "the limit is 1073741824"},
-      {"allreduce --topology mesh:64x64 --bytes 1GiB", "a third of this machine's memory"},
+      {"allreduce --topology mesh:64x64 --bytes 1GiB", "a quarter of this machine's memory"},
       {"allreduce --skew 18446744073709551615", "the limit is 1000000000 cycles"},
       {"allreduce --algorithm quick", "algorithm 'quick'"},
       {"allreduce --algorithm bruck", "recursive-doubling"},

@@ -19,9 +19,9 @@ namespace {
 /// The streams below it are the ranks' data.
 constexpr std::uint64_t kSkewStream = Topology::kMaxNodes;
 
-/// The rest of the memory is for the algorithms' scratch buffers and the reference's copies.
+/// With scratch buffers and the reference's copies, a run takes up to 4 times its data.
 void require_memory(const Call& call, int ranks) {
-  const auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 3);
+  const auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4);
   std::size_t bytes = 0;
   for (int rank = 0; rank < ranks; ++rank) {
     bytes += call.input_bytes(rank, ranks) + call.output_bytes(rank, ranks);
@@ -30,7 +30,7 @@ void require_memory(const Call& call, int ranks) {
   constexpr double kGiB = 1 << 30;
   throw BadInput{fmt::format(
       "this {} has {:.1f} GiB of input and output over its {} ranks; the limit is {:.1f} GiB, a "
-      "third of this machine's memory",
+      "quarter of this machine's memory",
       name_of(call.collective), static_cast<double>(bytes) / kGiB, ranks,
       static_cast<double>(limit) / kGiB)};
 }
