@@ -33,6 +33,13 @@ int vcs_against_deadlock(const NetworkConfig& config) {
 
 }  // namespace
 
+std::vector<int> NetworkConfig::dimensions_in_order() const {
+  if (!dimension_order.empty()) return dimension_order;
+  std::vector<int> lowest_first(topology.dims());
+  std::iota(lowest_first.begin(), lowest_first.end(), 0);
+  return lowest_first;
+}
+
 void NetworkConfig::validate() const {
   require_range("vcs", vcs, 1, 1 << hw::kVcBits);
   require_range("vc-depth", vc_depth, 2, 64);

@@ -61,6 +61,7 @@ TrafficReport run_traffic(const NetworkConfig& config, TrafficSource& source,
   kernel.rethrow_failure();
 
   TrafficReport report{.cycles = kernel.cycles(), .link_flits = after.flits() - before.flits()};
+  report.all_link_flits = fabric.link_flits();
   if (options.count_vcs) report.vcs = read_counters(config, fabric);
   if (ending == Kernel::Ending::cycle_limit) {
     report.ending = TrafficReport::Ending::cycle_limit;

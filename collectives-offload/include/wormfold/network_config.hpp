@@ -44,6 +44,8 @@ struct NetworkConfig {
   }
   /// Cycles that a flit or a credit spends on a link, beyond the router's own one.
   [[nodiscard]] int link_delay() const { return link_latency + link_cycles_per_flit - 1; }
+  /// `dimension_order`, with its default spelled out.
+  [[nodiscard]] std::vector<int> dimensions_in_order() const;
 
   /// Throws BadInput for a value out of range, or a combination that could deadlock.
   void validate() const;

@@ -63,6 +63,8 @@ struct TrafficReport {
   Ending ending = Ending::drained;
   Cycles cycles = 0;
   std::uint64_t link_flits = 0;
+  /// The same in the whole run.
+  std::uint64_t all_link_flits = 0;
   /// After a deadlock, the channels that wait for each other.
   std::string waiting_channels;
   std::vector<Vc> vcs;

@@ -21,6 +21,8 @@ struct CollectiveExperiment {
   Call call;
   /// Ranks call at random times up to this far apart.
   Cycles skew = 0;
+  /// Uniform traffic from every node alongside, in flits per node per cycle.
+  double background_load = 0;
   /// Of the sizes that `call` gives. Empty means random data from the network's seed.
   RankData inputs;
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <memory>
-#include <numeric>
 #include <tuple>
 
 #include "text.hpp"
@@ -17,13 +16,6 @@ Routing parse_routing(std::string_view text) {
   const auto name = lower_case(text);
   if (name == "xy" || name == "ecube" || name == "e-cube") return Routing::dor;
   return parse_name<Routing>("routing", text);
-}
-
-std::vector<int> dimension_order(const NetworkConfig& network) {
-  if (!network.dimension_order.empty()) return network.dimension_order;
-  std::vector<int> lowest_first(network.topology.dims());
-  std::iota(lowest_first.begin(), lowest_first.end(), 0);
-  return lowest_first;
 }
 
 void add_size(Options& options, std::string name, std::size_t& bytes, std::string help) {
@@ -41,7 +33,7 @@ void declare_network(Options& options, NetworkConfig& network) {
   options.add("routing", network.routing, names_of<Routing>() + "; xy and ecube mean dor",
               parse_routing);
   options.add("dimension-order", network.dimension_order, "in which routing corrects dimensions")
-      .show = [&network] { return dimension_order(network); };
+      .show = [&network] { return network.dimensions_in_order(); };
   options.add("switching", network.switching, names_of<Switching>());
   options.add("packet-flits", network.packet_flits, "the longest packet, head included").show =
       [&network] { return network.longest_packet(); };

@@ -29,6 +29,8 @@ class CollectiveCommand : public Command {
     declare_nodes(options, experiment_.run);
     declare_algorithm(options, experiment_.driver);
     options.add("skew", experiment_.skew, "ranks call at random times up to N cycles apart");
+    options.add("background", experiment_.background_load,
+                "uniform traffic alongside, in flits per node per cycle", 0.0, 1.0);
     options.add("input", input_, "one row of numbers per rank, in place of random data")
         .placeholder = "FILE.csv";
     options.add("output", output_, "one row per rank that gets a result").placeholder = "FILE.csv";

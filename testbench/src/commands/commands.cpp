@@ -4,6 +4,7 @@ namespace wormfold::cli {
 
 // Each is defined in the file of its name.
 std::unique_ptr<Command> make_collective_command();
+std::unique_ptr<Command> make_traffic_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_model_command();
 std::unique_ptr<Command> make_embed_command();
@@ -11,6 +12,7 @@ std::unique_ptr<Command> make_embed_command();
 Commands all_commands() {
   Commands commands;
   commands.push_back(make_collective_command());
+  commands.push_back(make_traffic_command());
   commands.push_back(make_compare_command());
   commands.push_back(make_model_command());
   commands.push_back(make_embed_command());

@@ -12,6 +12,7 @@
 #include "wormfold/names.hpp"
 #include "wormfold/random.hpp"
 #include "wormfold/random_data.hpp"
+#include "wormfold/synthetic_traffic.hpp"
 
 namespace wormfold {
 namespace {
@@ -73,7 +74,13 @@ CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals)
 
   CollectiveResult result{.lower_bound_cycles = lower_bound_cycles(experiment.group(), call),
                           .outputs = RankData(ranks)};
-  Simulation simulation{experiment.network, experiment.driver, experiment.run};
+  RunOptions run = experiment.run;
+  std::optional<SyntheticTraffic> background;
+  if (experiment.background_load != 0) {
+    run.background =
+        &background.emplace(background_traffic(experiment.network, experiment.background_load));
+  }
+  Simulation simulation{experiment.network, experiment.driver, run};
   std::optional<Report> after_setup;
   Cycles first_call = std::numeric_limits<Cycles>::max();
   Cycles last_return = 0;

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "commands/traffic_report.hpp"
+#include "wormfold/cli/command.hpp"
+#include "wormfold/cli/common_options.hpp"
+#include "wormfold/traffic_experiment.hpp"
+
+namespace wormfold::cli {
+namespace {
+
+class TrafficCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"traffic",
+            "Measure the RTL network's latency and throughput under synthetic traffic",
+            {"wormfold traffic --topology mesh:8x8 --pattern uniform --load 0.3",
+             "wormfold traffic --topology torus:4x4 --pattern tornado --find-saturation",
+             "wormfold traffic --topology mesh:2x2 --pattern hotspot --counters --json"}};
+  }
+
+  void declare(Options& options) override {
+    constexpr Cycles kLongest = TrafficExperiment::kLongestPhase;
+    options.heading("Traffic");
+    options.add("pattern", experiment_.pattern, names_of<Pattern>());
+    options.add("load", experiment_.load, "flits per node per cycle", 0.0, 1.0);
+    options.add("hotspots", experiment_.hotspots.nodes, "the hot nodes of the pattern hotspot");
+    options.add("hotspot-fraction", experiment_.hotspots.fraction,
+                "of packets that go to them; the rest are uniform", 0.0, 1.0);
+    options.add("warmup", experiment_.warmup, "cycles before measuring", Cycles{0}, kLongest);
+    options.add("cycles", experiment_.cycles, "cycles to measure", Cycles{1}, kLongest);
+    options.add("find-saturation", find_saturation_, "search for the highest stable load");
+    options.add("counters", experiment_.count_vcs, "show how each link and VC spent its cycles");
+
+    declare_network(options, experiment_.network);
+    options.at("packet-flits").help = "of every packet, head included";
+    declare_limits(options, limits_);
+  }
+
+  void run(Options& options, Result& result) override {
+    check(options);
+    experiment_.max_cycles = limits_.max_cycles;
+    experiment_.stall_rate = limits_.stall_rate;
+    const NetworkConfig& network = experiment_.network;
+    result.line("traffic", fmt::format("{}, in packets of {} flits, on {} with {} routing",
+                                       name_of(experiment_.pattern), network.longest_packet(),
+                                       network.topology.name(), name_of(network.routing)));
+    if (find_saturation_) {
+      report_search(search_saturation(experiment_, result.totals), result);
+    } else {
+      report_run(experiment_.load, measure(experiment_, result.totals), result);
+    }
+  }
+
+ private:
+  void check(Options& options) const {
+    for (const auto* name : {"channels", "channel-depth", "floating-point", "multipliers"}) {
+      options.unused(name, "packets do not pass through the collective unit");
+    }
+    const bool has_hotspots = experiment_.pattern == Pattern::hotspot;
+    for (const auto* name : {"hotspots", "hotspot-fraction"}) {
+      if (!has_hotspots) options.unused(name, "it is for the pattern 'hotspot'");
+    }
+    if (find_saturation_) options.unused("load", "--find-saturation chooses the loads");
+    options.blame(has_hotspots ? "hotspots" : "pattern",
+                  [&] { std::ignore = experiment_.destinations(); });
+  }
+
+  TrafficExperiment experiment_;
+  RunOptions limits_;
+  bool find_saturation_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_traffic_command() {
+  return std::make_unique<TrafficCommand>();
+}
+
+}  // namespace wormfold::cli
