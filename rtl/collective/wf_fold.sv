@@ -193,7 +193,7 @@ module wf_fold
   assign busy_o = issues || issued_q != retired_q || combiner_busy;
 
   function automatic logic [Inputs-1:0] input_bit(logic [PortBits-1:0] port);
-    return Inputs'(Links'(Links'(1) << port));
+    return {1'b0, Links'(1) << port};
   endfunction
 
   always_ff @(posedge clk_i) begin
