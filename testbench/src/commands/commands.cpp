@@ -8,6 +8,7 @@ std::unique_ptr<Command> make_traffic_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_model_command();
 std::unique_ptr<Command> make_embed_command();
+std::unique_ptr<Command> make_stress_command();
 
 Commands all_commands() {
   Commands commands;
@@ -16,6 +17,7 @@ Commands all_commands() {
   commands.push_back(make_compare_command());
   commands.push_back(make_model_command());
   commands.push_back(make_embed_command());
+  commands.push_back(make_stress_command());
   return commands;
 }
 

@@ -1,0 +1,40 @@
+// Seeded random workloads, in which the driver's checker compares every result and message.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "wormfold/simulation.hpp"
+#include "wormfold/totals.hpp"
+
+namespace wormfold {
+
+struct StressSetup {
+  /// Its seed also chooses the workload.
+  NetworkConfig network;
+  DriverConfig driver;
+  RunOptions run;
+};
+
+/// Draws a small network, its links, hosts and stalls, and the placement of the ranks, from
+/// `hardware.seed`. It keeps the RTL parameters of `hardware`, since each new set costs a build.
+StressSetup random_setup(const NetworkConfig& hardware,
+                         const std::optional<Topology>& topology = {});
+
+/// What the runs so far have covered.
+struct StressCounts {
+  std::uint64_t groups = 0;
+  /// That ended with a checked result.
+  std::uint64_t collectives = 0;
+  std::uint64_t offloaded = 0;
+  /// Calls that would have been offloaded, had channels been free.
+  std::uint64_t out_of_channels = 0;
+  /// Calls in which one member differed on purpose, and every member got the error.
+  std::uint64_t disagreements = 0;
+  std::uint64_t messages = 0;
+};
+
+/// One run. Throws Mismatch, Deadlock or CycleLimit if it fails.
+void stress(const StressSetup& setup, StressCounts& counts, Totals& totals);
+
+}  // namespace wormfold

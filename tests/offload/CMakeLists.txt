@@ -1,0 +1,1 @@
+wormfold_tests(offload_tests wormfold_testbench)
