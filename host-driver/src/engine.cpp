@@ -5,9 +5,6 @@
 namespace wormfold::driver {
 namespace {
 
-/// The longest that a busy host leaves a peer's question unanswered.
-constexpr Cycles kWorkSlice = 128;
-
 Callback take_first(std::deque<Callback>& queue) {
   Callback first = std::move(queue.front());
   queue.pop_front();

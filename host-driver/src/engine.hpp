@@ -44,6 +44,9 @@ class Engine : public std::enable_shared_from_this<Engine> {
  public:
   using Handler = std::function<void(hw::Disagreement)>;
 
+  /// The longest that a working host leaves its handlers waiting.
+  static constexpr Cycles kWorkSlice = 128;
+
   /// Names what the rank is doing for as long as it lives.
   class Activity {
    public:

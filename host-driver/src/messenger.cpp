@@ -71,7 +71,10 @@ std::uint64_t Messenger::send(const Envelope& envelope, std::span<const std::byt
                 Kind::waiting};
 
   const auto pushed = data.first(std::min(data.size(), bytes_to_push_));
-  if (peer.buffer_used + pushed.size() + kRecordBytes > buffer_bytes_) {
+  // A push only covers the wait for the pull. Behind an earlier long message, it would delay that
+  // one's body and gain nothing.
+  const bool queued = pushed.size() < data.size() && !peer.announced.empty();
+  if (queued || peer.buffer_used + pushed.size() + kRecordBytes > buffer_bytes_) {
     peer.announced[number] = {data, std::move(on_sent)};
     transport_.send(envelope.peer, header.packet());
     return number;
@@ -99,7 +102,7 @@ void Messenger::on_packet(int peer, Transport::Packet packet) {
   std::memcpy(&header, packet.data(), sizeof header);
   if (header.kind == Kind::credit) {
     peers_[peer].buffer_used -= header.bytes;
-  } else if (header.kind == Kind::pull || header.kind == Kind::last_pull) {
+  } else if (header.kind == Kind::pull) {
     on_pull(peer, header);
   } else {
     on_message(peer, header, std::move(packet));
@@ -107,26 +110,13 @@ void Messenger::on_packet(int peer, Transport::Packet packet) {
 }
 
 void Messenger::on_pull(int peer, const Header& header) {
-  auto& announced = peers_[peer].announced;
-  const auto entry = announced.find(header.tag);
-  Announced& message = entry->second;
-  const auto body = message.rest.first(header.bytes);
-  message.rest = message.rest.subspan(header.bytes);
-
-  Callback on_sent = [] {};
-  if (header.kind == Kind::last_pull) {
-    on_sent = std::move(message.on_sent);
-    announced.erase(entry);
-  }
-  if (body.empty()) {
-    // Behind the pushed bytes, which may still wait for a key and so for this host.
-    transport_.after_posted(peer, std::move(on_sent));
-  } else {
-    transport_.fill(peer, header.context, body,
-                    [this, peer, on_sent = std::move(on_sent)]() mutable {
-                      transport_.after_posted(peer, std::move(on_sent));
-                    });
-  }
+  Announced message = std::move(peers_[peer].announced.extract(header.tag).mapped());
+  // The pushed bytes may still wait for a key, and so for this host.
+  Callback on_sent = [this, peer, on_posted = std::move(message.on_sent)] {
+    transport_.after_posted(peer, on_posted);
+  };
+  if (header.bytes == 0) return on_sent();
+  transport_.fill(peer, header.context, message.rest.first(header.bytes), std::move(on_sent));
 }
 
 void Messenger::on_message(int peer, const Header& header, Transport::Packet packet) {
@@ -203,22 +193,14 @@ void Messenger::pull(const IncomingPtr& incoming) {
   auto rest = incoming->receive->place;
   rest = rest.subspan(std::min(rest.size(), incoming->pushed_bytes));
 
-  if (rest.empty()) {
-    ++incoming->parts_left;
-    transport_.send(peer, Header{number, 0, 0, Kind::last_pull}.packet(), done);
-  }
-  while (!rest.empty()) {
-    const auto body = rest.first(std::min(rest.size(), transport_.longest_body()));
-    rest = rest.subspan(body.size());
-    Header header{number, static_cast<std::uint32_t>(body.size()), 0,
-                  rest.empty() ? Kind::last_pull : Kind::pull};
-    ++incoming->parts_left;
-    const auto ask = [this, peer, header](unsigned key) mutable {
-      header.context = key;
-      transport_.send(peer, header.packet());
-    };
-    transport_.open(peer, body, ask, done);
-  }
+  Header header{number, static_cast<std::uint32_t>(rest.size()), 0, Kind::pull};
+  ++incoming->parts_left;
+  if (rest.empty()) return transport_.send(peer, header.packet(), done);
+  const auto ask = [this, peer, header](unsigned key) mutable {
+    header.context = key;
+    transport_.send(peer, header.packet());
+  };
+  transport_.open(peer, rest, ask, done);
 }
 
 void Messenger::deliver_pushed(const IncomingPtr& incoming) {

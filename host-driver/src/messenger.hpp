@@ -3,7 +3,8 @@
 // A short message is one packet. A long one is an announcement, then its first BTP bytes. The
 // announcement travels alone so that the receiver's pull can cross those bytes on the way, and the
 // rest follows them with no gap. A synchronous send is announced too, and so is any message for
-// which the receiver's pushed buffer may have no room; that one pushes nothing.
+// which the receiver's pushed buffer may have no room; that one pushes nothing. Nor does a long
+// message behind another that the same receiver has not pulled yet.
 #pragma once
 
 #include <cstdint>
@@ -48,9 +49,11 @@ class Messenger {
   [[nodiscard]] std::optional<Received> probe(const Envelope& wanted) const;
   /// Pays t_s.
   void configure(const Plan::Router& router);
+  /// Lets the bodies that were pulled go on without the host.
+  void flush() { transport_.flush(); }
 
  private:
-  enum class Kind : std::uint8_t { whole, pushing, waiting, pull, last_pull, credit };
+  enum class Kind : std::uint8_t { whole, pushing, waiting, pull, credit };
   struct Header;
 
   struct Receive {
@@ -66,7 +69,7 @@ class Messenger {
     /// Ends with the pushed bytes, once they are here.
     std::optional<Transport::Packet> packet;
     std::optional<Receive> receive;
-    /// Pushed bytes, bodies and the last pull: what its receive still waits for.
+    /// Pushed bytes and the pull: what its receive still waits for.
     std::size_t parts_left = 0;
   };
   using IncomingPtr = std::shared_ptr<Incoming>;

@@ -40,7 +40,9 @@ void Rank::compute(Cycles cycles) {
   const Engine::Activity activity{
       engine, [cycles] { return "computation of " + std::to_string(cycles) + " cycles"; }};
   engine.refuse_dropped();
-  if (cycles > 0) engine.device().spend(cycles);
+  if (cycles == 0) return;
+  host_->messenger.flush();
+  engine.device().spend(cycles);
 }
 
 void Rank::poll() {

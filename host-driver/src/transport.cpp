@@ -14,8 +14,18 @@ unsigned Transport::address(int peer) const {
   return fabric_.network().topology.address(fabric_.world()->node(peer));
 }
 
-std::size_t Transport::longest_body() const {
-  return Device::kMaxTransferFlits * fabric_.network().flit_bytes();
+template <typename Byte>
+std::vector<std::span<Byte>> Transport::slices_of(std::span<Byte> body) const {
+  constexpr std::size_t kMostSlices = 64;
+  static_assert(kMaxCallBytes / kMostSlices <= Device::kMaxTransferFlits * sizeof(std::uint64_t));
+  // One slice keeps the port busy until a working host next looks.
+  const std::size_t least = Engine::kWorkSlice * fabric_.network().flit_bytes();
+  const std::size_t length = ceil_div(body.size(), kMostSlices * least) * least;
+  std::vector<std::span<Byte>> slices;
+  for (std::size_t start = 0; start < body.size(); start += length) {
+    slices.push_back(body.subspan(start, std::min(length, body.size() - start)));
+  }
+  return slices;
 }
 
 void Transport::send(int peer, Packet packet, Callback on_posted) {
@@ -77,16 +87,30 @@ void Transport::open(int peer, std::span<std::byte> place, std::function<void(un
   open_places(peer);
 }
 
+std::optional<unsigned> Transport::free_keys(const Peer& state, std::size_t count) {
+  unsigned first = kFirstBodyKey;
+  for (const auto& [key, place] : state.places) {
+    if (first + count <= key) break;
+    first = key + place.keys;
+  }
+  return first + count <= kKeys ? std::optional{first} : std::nullopt;
+}
+
 void Transport::open_places(int peer) {
   Peer& state = peers_[peer];
-  unsigned key = kFirstBodyKey;
-  while (!state.places_without_key.empty() && state.places.size() < kKeys - kFirstBodyKey) {
-    while (state.places.contains(key)) ++key;
+  while (!state.places_without_key.empty()) {
+    const auto slices = slices_of(state.places_without_key.front().data);
+    const auto first = free_keys(state, slices.size());
+    if (!first) return;
+    const unsigned key = *first;
     Place& place = state.places[key] = std::move(state.places_without_key.front());
     state.places_without_key.pop_front();
-    if (peer != self_) {
-      engine_.post(Device::Receive{fabric_.world()->node(peer), key, place.data},
-                   [this, peer, key](hw::Disagreement) { filled(peer, key); });
+    place.keys = place.slices_missing = slices.size();
+    const auto on_slice = [this, peer, key, &place](hw::Disagreement) {
+      if (--place.slices_missing == 0) filled(peer, key);
+    };
+    for (unsigned i = 0; i < slices.size() && peer != self_; ++i) {
+      engine_.post(Device::Receive{fabric_.world()->node(peer), key + i, slices[i]}, on_slice);
     }
     engine_.add_handler([on_open = std::move(place.on_open), key] { on_open(key); });
   }
@@ -104,8 +128,21 @@ void Transport::fill(int peer, unsigned key, std::span<const std::byte> body, Ca
     engine_.add_handler(std::move(on_sent));
     return;
   }
-  engine_.post(Device::Send{address(peer), key, body},
-               [on_sent = std::move(on_sent)](hw::Disagreement) { on_sent(); });
+  for (const auto slice : slices_of(body)) slices_.push_back({{address(peer), key++, slice}});
+  slices_.back().on_sent = std::move(on_sent);
+  send_slices(kSlicesPosted);
+}
+
+void Transport::send_slices(std::size_t most_posted) {
+  for (; !slices_.empty() && slices_posted_ < most_posted; slices_.pop_front()) {
+    ++slices_posted_;
+    Slice& slice = slices_.front();
+    engine_.post(slice.send, [this, on_sent = std::move(slice.on_sent)](hw::Disagreement) {
+      --slices_posted_;
+      send_slices(kSlicesPosted);
+      if (on_sent) on_sent();
+    });
+  }
 }
 
 void Transport::configure(const Plan::Router& router) {

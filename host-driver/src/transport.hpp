@@ -6,12 +6,16 @@
 //   256..259  empty acknowledgements, one for each 64 packets, which let those keys be used again
 //   260       rules for other routers
 //   261..511  bodies, each straight into the place that its receiver opened
+//
+// The device sends in order. If a pull waited behind a whole body, an exchange would run one way at
+// a time. So a body goes in slices, with consecutive keys, and the device holds only two at once.
 #pragma once
 
 #include <bitset>
 #include <functional>
 #include <list>
 #include <map>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -34,14 +38,14 @@ class Transport {
   void send(int peer, Packet packet, Callback on_posted = {});
   /// Calls back once every packet sent to `peer` so far has been posted.
   void after_posted(int peer, Callback on_posted);
-  /// Opens `place` to one body from `peer`, who must be told the key.
+  /// Opens `place`, which is not empty, to one body from `peer`, who must be told the key.
   void open(int peer, std::span<std::byte> place, std::function<void(unsigned key)> on_open,
             Callback on_filled);
   void fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent);
+  /// Gives the device every slice now, because the host will not attend to it for a while.
+  void flush() { send_slices(slices_.size() + slices_posted_); }
   /// Writes rules in the router of another node.
   void configure(const Plan::Router& router);
-
-  [[nodiscard]] std::size_t longest_body() const;
 
  private:
   static constexpr unsigned kWindow = 256;
@@ -50,6 +54,7 @@ class Transport {
   static constexpr unsigned kConfigureKey = kWindow + kAckKeys;
   static constexpr unsigned kFirstBodyKey = kConfigureKey + 1;
   static constexpr unsigned kKeys = 512;
+  static constexpr std::size_t kSlicesPosted = 2;
 
   struct Outgoing {
     Packet packet;
@@ -60,6 +65,14 @@ class Transport {
     std::span<std::byte> data;
     std::function<void(unsigned)> on_open;
     Callback on_filled;
+    unsigned keys = 0;
+    unsigned slices_missing = 0;
+  };
+
+  struct Slice {
+    Device::Send send;
+    /// Of a body's last slice.
+    Callback on_sent;
   };
 
   struct Peer {
@@ -71,6 +84,7 @@ class Transport {
     std::uint64_t received = 0;
     std::map<unsigned, Packet> early_packets;
 
+    /// By first key.
     std::map<unsigned, Place> places;
     std::list<Place> places_without_key;
   };
@@ -78,7 +92,11 @@ class Transport {
   void arrived(Device::Arrived arrival);
   void send_backlog(int peer);
   void open_places(int peer);
+  static std::optional<unsigned> free_keys(const Peer& state, std::size_t count);
   void filled(int peer, unsigned key);
+  void send_slices(std::size_t most_posted);
+  template <typename Byte>
+  [[nodiscard]] std::vector<std::span<Byte>> slices_of(std::span<Byte> body) const;
   [[nodiscard]] unsigned address(int peer) const;
 
   Engine& engine_;
@@ -86,6 +104,8 @@ class Transport {
   int self_;
   Receiver receiver_;
   std::unordered_map<int, Peer> peers_;
+  std::list<Slice> slices_;
+  std::size_t slices_posted_ = 0;
 };
 
 }  // namespace wormfold::driver

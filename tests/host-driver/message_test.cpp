@@ -216,6 +216,48 @@ TEST_CASE("a message costs one start-up and its pull hides behind its push") {
   CHECK(one_way(16384, {.bytes_to_push = 0}) >= one_way(16384) + 6);
 }
 
+TEST_CASE("a long exchange runs both ways at once even if one rank comes late") {
+  const Cycles late = GENERATE(0, 150, 1000);
+  const Report report = run("mesh:2", [&](Rank& rank) {
+    auto data = numbers(8192, rank.id());
+    rank.compute(rank.id() * late);
+    rank.world().send_receive_replace(data, 1 - rank.id(), 1 - rank.id());
+  });
+  CHECK(report.cycles <= late + 8192 * 11 / 10);
+}
+
+TEST_CASE("a body that was pulled goes on while its sender computes") {
+  run("mesh:2", [](Rank& rank) {
+    Numbers data(8192);
+    if (rank.id() == 1) {
+      rank.world().receive(data, 0);
+      CHECK(rank.now() < 9000);
+      return;
+    }
+    Request send = rank.world().isend(data, 1);
+    rank.compute(100);
+    rank.poll();
+    rank.compute(20'000);
+    send.wait();
+  });
+}
+
+TEST_CASE("many bodies of mixed lengths share the keys") {
+  run("mesh:2", [](Rank& rank) {
+    std::vector<Numbers> data;
+    std::vector<Request> requests;
+    const auto message = [](int i) { return numbers(300 + i * 2777 % 9000, i); };
+    if (rank.id() == 1) rank.world().probe(0, 19);
+    for (int i = 0; i < 20; ++i) {
+      data.push_back(rank.id() == 0 ? message(i) : Numbers(message(i).size()));
+      requests.push_back(rank.id() == 0 ? rank.world().isend(data.back(), 1, i)
+                                        : rank.world().ireceive(data.back(), 0, i));
+    }
+    wait_all(requests);
+    for (int i = 0; i < 20; ++i) CHECK(data[i] == message(i));
+  });
+}
+
 TEST_CASE("bad destinations and tags are refused and harm nothing") {
   run("mesh:2", [](Rank& rank) {
     auto& world = rank.world();
