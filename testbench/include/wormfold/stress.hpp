@@ -14,9 +14,11 @@ struct StressSetup {
   NetworkConfig network;
   DriverConfig driver;
   RunOptions run;
+  /// Of uniform traffic, in flits per node per cycle.
+  double background_load = 0;
 };
 
-/// Draws a small network, its links, hosts and stalls, and the placement of the ranks, from
+/// Draws a small network, its links, hosts, stalls, traffic and placement of ranks from
 /// `hardware.seed`. It keeps the RTL parameters of `hardware`, since each new set costs a build.
 StressSetup random_setup(const NetworkConfig& hardware,
                          const std::optional<Topology>& topology = {});

@@ -22,9 +22,11 @@ class StressCommand : public Command {
     declare_network(options, setup_.network);
     declare_hosts(options, setup_.driver);
     declare_limits(options, setup_.run);
-    for (const char* name :
-         {"topology", "dimension-order", "packet-flits", "link-latency", "link-cycles-per-flit",
-          "host-full-duplex", "host-startup", "host-combine", "bytes-to-push", "stall-rate"}) {
+    options.add("background", setup_.background_load, "flits per node per cycle of uniform traffic",
+                0.0, 1.0);
+    for (const char* name : {"topology", "dimension-order", "packet-flits", "link-latency",
+                             "link-cycles-per-flit", "host-full-duplex", "host-startup",
+                             "host-combine", "bytes-to-push", "stall-rate", "background"}) {
       Option& option = options.at(name);
       option.help += "; random unless given";
       option.show = [&option, show = option.show] {

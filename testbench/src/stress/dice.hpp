@@ -4,27 +4,31 @@
 #include <initializer_list>
 #include <iterator>
 #include <numeric>
-#include <random>
 #include <vector>
+
+#include "wormfold/random.hpp"
 
 namespace wormfold::stressing {
 
-/// Random choices that are the same with every standard library, which the distributions and
-/// std::shuffle are not, so that a failing seed can be passed on.
+/// Streams of a run's seed, above those that nodes and ranks use.
+inline constexpr std::uint64_t kSetupStream = std::uint64_t{1} << 48;
+inline constexpr std::uint64_t kWorkloadStream = kSetupStream + 1;
+
+/// Choices of the kinds that a random workload is made of.
 class Dice {
  public:
-  explicit Dice(std::uint64_t seed) : engine_{seed} {}
+  Dice(std::uint64_t seed, std::uint64_t stream) : random_{seed, stream} {}
 
-  std::uint64_t seed() { return engine_(); }
+  std::uint64_t seed() { return random_.bits(); }
   /// Both ends included.
   int between(int least, int most) {
-    return least + static_cast<int>(engine_() % (most - least + 1));
+    return least + static_cast<int>(random_.below(most - least + 1));
   }
   bool one_in(int odds) { return between(1, odds) == 1; }
 
   template <typename Choices>
   auto pick(const Choices& choices) {
-    return std::data(choices)[engine_() % std::size(choices)];
+    return std::data(choices)[random_.below(std::size(choices))];
   }
   template <typename T>
   T pick(std::initializer_list<T> choices) {
@@ -40,7 +44,7 @@ class Dice {
   }
 
  private:
-  std::mt19937_64 engine_;
+  Random random_;
 };
 
 }  // namespace wormfold::stressing

@@ -29,7 +29,7 @@ Topology any_topology(Dice& dice, const NetworkConfig& hardware) {
 }  // namespace
 
 StressSetup random_setup(const NetworkConfig& hardware, const std::optional<Topology>& topology) {
-  Dice dice{hardware.seed};
+  Dice dice{hardware.seed, stressing::kSetupStream};
   StressSetup setup{hardware};
   NetworkConfig& network = setup.network;
   // Drawn even if it is given, so that the other draws stay the same.
@@ -45,6 +45,7 @@ StressSetup random_setup(const NetworkConfig& hardware, const std::optional<Topo
   setup.driver.bytes_to_push = dice.pick<std::size_t>({16, 64, 256});
 
   setup.run.stall_rate = dice.pick({0.0, 0.0, 0.05, 0.3, 0.7});
+  setup.background_load = dice.pick({0.0, 0.0, 0.0, 0.02, 0.1, 0.5});
   const int nodes = static_cast<int>(network.topology.size());
   for (const int node : dice.order(nodes)) setup.run.nodes.push_back(node_at(node));
   if (dice.one_in(2)) std::ranges::sort(setup.run.nodes);

@@ -10,6 +10,7 @@
 #include "stress/workload.hpp"
 #include "wormfold/names.hpp"
 #include "wormfold/random_data.hpp"
+#include "wormfold/synthetic_traffic.hpp"
 
 namespace wormfold {
 namespace {
@@ -25,7 +26,7 @@ Bytes input_of(const GroupCall& drawn, int rank) {
   Bytes input =
       random_input(drawn.calls[rank], rank, static_cast<int>(drawn.calls.size()), drawn.seed);
   if (!drawn.extreme_values) return input;
-  Dice dice{drawn.seed + rank};
+  Dice dice(~drawn.seed, rank);
   const auto size = static_cast<std::ptrdiff_t>(size_of(drawn.calls[rank].type));
   for (auto value = input.begin(); value != input.end(); value += size) {
     if (dice.one_in(2)) continue;
@@ -44,7 +45,7 @@ Bytes input_of(const GroupCall& drawn, int rank) {
 class Player {
  public:
   Player(Rank& rank, const Workload& workload, Outcomes& outcomes)
-      : rank_{rank}, workload_{workload}, outcomes_{outcomes}, dice_{workload.seed + rank.id()} {
+      : rank_{rank}, workload_{workload}, outcomes_{outcomes}, dice_(workload.seed, rank.id()) {
     groups_.emplace(0, rank.world());
   }
 
@@ -167,7 +168,12 @@ class Player {
 }  // namespace
 
 void stress(const StressSetup& setup, StressCounts& counts, Totals& totals) {
-  Simulation simulation{setup.network, setup.driver, setup.run};
+  RunOptions run = setup.run;
+  std::optional<SyntheticTraffic> background;
+  if (setup.background_load != 0) {
+    run.background = &background.emplace(background_traffic(setup.network, setup.background_load));
+  }
+  Simulation simulation{setup.network, setup.driver, run};
   const Workload workload = random_workload(setup);
   Outcomes outcomes;
   const auto add_totals = [&] {

@@ -17,7 +17,7 @@ class Author {
  public:
   explicit Author(const StressSetup& setup)
       : setup_{setup},
-        dice_{~setup.network.seed},
+        dice_{setup.network.seed, kWorkloadStream},
         ranks_{static_cast<int>(setup.run.nodes.size())} {}
 
   Workload write() && {

@@ -65,7 +65,7 @@ class Options {
   template <typename T, std::invocable<std::string_view> Parser>
   Option& add(std::string name, T& variable, std::string help, Parser parser) {
     Option& option = add(Option{.name = std::move(name), .help = std::move(help)});
-    option.placeholder = Codec<T>::kPlaceholder;
+    option.placeholder = std::string{Codec<T>::kPlaceholder};
     option.form = std::same_as<T, bool> ? Option::Form::flag : Option::Form::named;
     option.parse = [&variable, parser](std::string_view text) { variable = parser(text); };
     option.show = [&variable] { return Codec<T>::show(variable); };
