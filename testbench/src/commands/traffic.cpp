@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 
+#include "booksim/config.hpp"
 #include "commands/traffic_report.hpp"
 #include "wormfold/cli/command.hpp"
 #include "wormfold/cli/common_options.hpp"
@@ -32,6 +33,7 @@ class TrafficCommand : public Command {
     options.add("cycles", experiment_.cycles, "cycles to measure", Cycles{1}, kLongest);
     options.add("find-saturation", find_saturation_, "search for the highest stable load");
     options.add("counters", experiment_.count_vcs, "show how each link and VC spent its cycles");
+    options.add("booksim-config", booksim_config_, "a BookSim 2 file; other options win over it");
 
     declare_network(options, experiment_.network);
     options.at("packet-flits").help = "of every packet, head included";
@@ -39,6 +41,8 @@ class TrafficCommand : public Command {
   }
 
   void run(Options& options, Result& result) override {
+    if (find_saturation_) options.unused("load", "--find-saturation chooses the loads");
+    if (booksim_config_) apply_booksim_config(options, result);
     check(options);
     experiment_.max_cycles = limits_.max_cycles;
     experiment_.stall_rate = limits_.stall_rate;
@@ -54,6 +58,17 @@ class TrafficCommand : public Command {
   }
 
  private:
+  void apply_booksim_config(Options& options, Result& result) const {
+    const auto left_out = booksim::apply_config(*booksim_config_, options, experiment_);
+    const auto list = [&](std::string_view label, const std::vector<std::string>& keys) {
+      if (!keys.empty()) result.line(label, fmt::to_string(fmt::join(keys, ", ")));
+    };
+    list("replaced by RTL", left_out.replaced);
+    list("without effect", left_out.unused);
+    result.fields.push_back(
+        {"booksim_keys", Fields{{"replaced", left_out.replaced}, {"unused", left_out.unused}}});
+  }
+
   void check(Options& options) const {
     for (const auto* name : {"channels", "channel-depth", "floating-point", "multipliers"}) {
       options.unused(name, "packets do not pass through the collective unit");
@@ -62,7 +77,6 @@ class TrafficCommand : public Command {
     for (const auto* name : {"hotspots", "hotspot-fraction"}) {
       if (!has_hotspots) options.unused(name, "it is for the pattern 'hotspot'");
     }
-    if (find_saturation_) options.unused("load", "--find-saturation chooses the loads");
     options.blame(has_hotspots ? "hotspots" : "pattern",
                   [&] { std::ignore = experiment_.destinations(); });
   }
@@ -70,6 +84,7 @@ class TrafficCommand : public Command {
   TrafficExperiment experiment_;
   RunOptions limits_;
   bool find_saturation_ = false;
+  std::optional<std::filesystem::path> booksim_config_;
 };
 
 }  // namespace
