@@ -97,14 +97,14 @@ module wf_node
   flit_tag_t in_tag[Ports], packet_tag[Ports], collective_tag[Links];
   logic [FlitBits-1:0] in_data[Ports], packet_data[Ports], collective_data[Links];
   logic [Vcs-1:0] vc_credit[Links];
-  logic [Ports-1:0] freed, wanted;
+  logic [Ports-1:0] freed, router_wants;
   logic [VcBits-1:0] freed_vc[Ports];
   probe_t probe[Ports];
   logic [MaxVcs*MaxVcs-1:0] wanted_vcs[Ports];
   rule_credit_t fold_credit[Links], fan_credit[Links];
   logic [Links-1:0] paused, collective_may, collective_sends;
   logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy, links_busy;
-  rule_write_t rule;
+  rule_write_t rule_write;
 
   for (genvar p = 0; p < Links; p++) begin : g_link
     assign in_tag[p] = link_tag_i[p];
@@ -145,7 +145,7 @@ module wf_node
       .credit_i(vc_credit),
       .paused_i({receive_full, paused}),
       .taken_i({1'b0, collective_sends}),
-      .wanted_o(wanted),
+      .wanted_o(router_wants),
       .probe_o(probe),
       .wanted_vcs_o(wanted_vcs)
   );
@@ -157,7 +157,7 @@ module wf_node
       .rst_i,
       .cycles_per_flit_i(straps_i.link_cycles_per_flit),
       .paused_o(paused),
-      .router_wants_i(Links'(wanted)),
+      .router_wants_i(Links'(router_wants)),
       .collective_may_o(collective_may),
       .collective_sends_i(collective_sends),
       .busy_o(links_busy)
@@ -212,7 +212,7 @@ module wf_node
       .remote_ready_o(remote_ready),
       .remote_i(receive_tdata_o[$bits(rule_write_t)-1:0]),
       .rule_valid_o(rule_valid),
-      .rule_o(rule),
+      .rule_o(rule_write),
       .*
   );
 
@@ -227,7 +227,7 @@ module wf_node
       .clk_i(collective_clk_i),
       .rst_i,
       .rule_valid_i(rule_valid),
-      .rule_i(rule),
+      .rule_i(rule_write),
       .tag_i(link_tag_i),
       .data_i(link_data_i),
       .fold_credit_o(fold_credit),
@@ -253,6 +253,6 @@ module wf_node
   assign bresp_o = '0;
   assign rresp_o = '0;
   assign operand_tready_o = 1'(operand_room_o >> operand_tdest_i);
-  assign busy_o = wanted != '0 || packetizer_busy || links_busy || remote_valid || rule_valid;
+  assign busy_o = router_wants != '0 || packetizer_busy || links_busy || remote_valid || rule_valid;
 
 endmodule

@@ -169,7 +169,7 @@ module wf_input_port
         end
       end
       empty = empty_i[port];
-      request_o = Outputs'(1) << port;
+      request_o = Outputs'(1'b1) << port;
     end
   end
 
@@ -204,7 +204,7 @@ module wf_input_port
       started_q[bidder] <= !mark[0];
       routed_q[bidder] <= !mark[0];
       port_q[bidder] <= PortBits'(port);
-      vcs_q[bidder] <= MaxVcs'(1) << next_vc;
+      vcs_q[bidder] <= MaxVcs'(1'b1) << next_vc;
       if (mark[0] && has_next_route[bidder]) load_front(bidder, route_t'(next_route));
     end
     if (head_arrives && head_is_front) load_front(in_vc, route_i);
