@@ -7,6 +7,7 @@
 namespace wormfold::planning {
 namespace {
 
+constexpr int kEngines = 2;
 constexpr int kRounds = 200;
 constexpr int kMostWork = 400'000;
 constexpr int kHopCost = 4;
@@ -24,8 +25,10 @@ class Negotiation {
         routers_(graph.size()),
         links_(graph.neighbors.size()),
         frontier_{graph.size()} {
-    for (int router = 0; router < graph.size(); ++router)
-      routers_[router].room = graph.room[router];
+    for (int router = 0; router < graph.size(); ++router) {
+      routers_[router] = {.lanes = kEngines, .room = graph.room[router]};
+    }
+    for (const int member : members) routers_[member].uses = 1;
   }
 
   std::optional<std::vector<Leg>> run() {
@@ -33,9 +36,9 @@ class Negotiation {
     for (std::size_t leg = 0; leg < legs_.size(); ++leg) {
       lengths.push_back(distance(members_[leg], members_[leg + 1]));
     }
-    const int passes = std::reduce(lengths.begin(), lengths.end()) - std::ssize(lengths);
-    if (passes > std::reduce(graph_.room.begin(), graph_.room.end())) return std::nullopt;
-    fair_load_ = std::max<int>(1, ceil_div(passes, graph_.size()));
+    const int links = std::reduce(lengths.begin(), lengths.end());
+    if (links + 1 > std::reduce(graph_.room.begin(), graph_.room.end())) return std::nullopt;
+    fair_load_ = ceil_div(links + 1, kEngines * graph_.size());
 
     // Short legs have the fewest choices, so they choose first.
     std::vector<int> order(legs_.size());
@@ -57,21 +60,25 @@ class Negotiation {
         best_load = load;
       }
       for (auto* resources : {&routers_, &links_}) {
-        for (Resource& resource : *resources) resource.history += resource.strain() > fair_load_;
+        for (Resource& resource : *resources) resource.history += resource.load() > fair_load_;
       }
     }
     return best;
   }
 
  private:
+  /// A link, or a router's engines.
   struct Resource {
-    int load = 0;
+    int lanes = 1;
     int room = kUnreachable;
+    int uses = 0;
     /// Rounds that it ended overloaded.
     int history = 0;
 
-    /// A load past the room is worse than any within it.
-    [[nodiscard]] int strain() const { return load > room ? kUnreachable : load; }
+    /// On its busiest lane. Having no room is worse than any load.
+    [[nodiscard]] int load() const {
+      return uses > room ? kUnreachable : (uses + lanes - 1) / lanes;
+    }
   };
 
   [[nodiscard]] int distance(int from, int to) const {
@@ -79,8 +86,8 @@ class Negotiation {
   }
 
   [[nodiscard]] int cost(const Resource& resource) const {
-    const int excess = std::max(0, resource.load + 1 - fair_load_) +
-                       (resource.load >= resource.room ? kPastRoom : 0);
+    const int excess = std::max(0, resource.uses / resource.lanes + 1 - fair_load_) +
+                       (resource.uses >= resource.room ? kPastRoom : 0);
     return resource.history + excess * excess * (kOverloadCost + resource.history);
   }
 
@@ -95,13 +102,13 @@ class Negotiation {
   int load_of(const Leg& leg) {
     int load = 0;
     for_each_resource(leg,
-                      [&](const Resource& resource) { load = std::max(load, resource.strain()); });
+                      [&](const Resource& resource) { load = std::max(load, resource.load()); });
     return load;
   }
 
   bool reroute(int position) {
     Leg& leg = legs_[position];
-    for_each_resource(leg, [](Resource& resource) { --resource.load; });
+    for_each_resource(leg, [](Resource& resource) { --resource.uses; });
     leg.clear();
 
     const int goal = members_[position + 1];
@@ -119,7 +126,7 @@ class Negotiation {
     }
     leg = frontier_.path_back_from(goal);
     std::ranges::reverse(leg);
-    for_each_resource(leg, [](Resource& resource) { ++resource.load; });
+    for_each_resource(leg, [](Resource& resource) { ++resource.uses; });
     return true;
   }
 

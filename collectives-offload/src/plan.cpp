@@ -64,16 +64,22 @@ class ChannelTable::Builder {
   }
 
   Plan chain(std::span<const planning::Leg> legs) && {
-    hw::RuleWrite* last = add_chain_member(0);
+    std::vector<hw::RuleWrite*> folds;
+    for (int rank = 0; rank < std::ssize(members_); ++rank) {
+      folds.push_back(add_rule(members_[rank], Engine::fold));
+      add_member(rank, *folds.back(), *folds.back());
+    }
+    std::map<int, int> link_loads;
     for (int rank = 1; rank < std::ssize(members_); ++rank) {
+      hw::RuleWrite* last = folds[rank - 1];
       for (const Hop& hop : legs[rank - 1]) {
-        hw::RuleWrite* next = &hop == &legs[rank - 1].back()
-                                  ? add_chain_member(rank)
-                                  : add_rule(graph_.across(hop), Engine::fan);
+        hw::RuleWrite* next =
+            &hop == &legs[rank - 1].back() ? folds[rank] : add_relay(graph_.across(hop));
         last->rule.target0 = {static_cast<unsigned>(hop.port), next->id};
         next->rule.source0 = table_.topology_.opposite(hop.port);
         last = next;
         ++plan_.depth;
+        plan_.link_load = std::max(plan_.link_load, ++link_loads[graph_.link(hop)]);
       }
       plan_.order.push_back({rank - 1, rank});
     }
@@ -98,6 +104,7 @@ class ChannelTable::Builder {
     auto& used = table_.used_[router][static_cast<int>(engine)];
     const unsigned channel = std::countr_one(used);
     used |= 1U << channel;
+    plan_.engine_load = std::max(plan_.engine_load, ++engine_loads_[{router, engine}]);
     return &rules_.emplace(router, hw::RuleWrite{{engine, channel}, kUnconnected})->second;
   }
 
@@ -107,10 +114,13 @@ class ChannelTable::Builder {
     plan_.members[rank] = {operand.id.channel, result.id};
   }
 
-  hw::RuleWrite* add_chain_member(int rank) {
-    hw::RuleWrite* fold = add_rule(members_[rank], Engine::fold);
-    add_member(rank, *fold, *fold);
-    return fold;
+  /// Either engine can pass a stream on. The fan engine is quicker, and members need the other.
+  hw::RuleWrite* add_relay(int router) {
+    const auto burden = [&](Engine engine) {
+      return std::pair{table_.free_channels(node_at(router), engine) == 0,
+                       engine_loads_[{router, engine}]};
+    };
+    return add_rule(router, std::ranges::min({Engine::fan, Engine::fold}, {}, burden));
   }
 
   Junction& add_junction(std::map<int, Junction>& junctions, int router) {
@@ -166,6 +176,7 @@ class ChannelTable::Builder {
   const planning::RouterGraph& graph_;
   std::span<const int> members_;
   std::multimap<int, hw::RuleWrite> rules_;
+  std::map<std::pair<int, Engine>, int> engine_loads_;
   Plan plan_;
 };
 
@@ -219,7 +230,8 @@ Allocation ChannelTable::allocate_chain(std::span<const NodeId> members) {
   const auto routers = routers_of(members);
   planning::RouterGraph graph{topology_.ports(), neighbors_, std::vector<int>(used_.size())};
   for (int router = 0; router < graph.size(); ++router) {
-    graph.room[router] = free_channels(node_at(router), Engine::fan);
+    graph.room[router] =
+        free_channels(node_at(router), Engine::fold) + free_channels(node_at(router), Engine::fan);
   }
   const auto legs = planning::find_chain(topology_, graph, routers);
   if (!legs) {

@@ -183,9 +183,25 @@ TEST_CASE("a chain in node order uses no link and no engine twice") {
   const auto members = nodes_from(0, 64);
   CHECK(ChannelTable{topology, 1}.allocate_chain(members).refusal.empty());
   const Plan chain = ChannelTable{topology, 8}.allocate_chain(members).plans.at(0);
-  for (const auto& router : chain.routers) CHECK(router.rules.size() <= 2);
-  CHECK(std::ranges::all_of(Walk{topology, chain, members, ~0U}.link_loads,
-                            [](const auto& load) { return load.second == 1; }));
+  CHECK(chain.link_load == 1);
+  CHECK(chain.engine_load == 1);
+}
+
+TEST_CASE("a chain over all nodes in any order fits beside the group's tree") {
+  const auto topology = Topology::parse(GENERATE("mesh:8x8", "torus:8x8", "hypercube:6"));
+  auto members = nodes_from(0, 64);
+  std::mt19937 random{1};
+  for (int run = 0; run < 5; ++run) {
+    std::shuffle(members.begin(), members.end(), random);
+    ChannelTable table{topology, 8};
+    table.allocate_trees(members);
+    const Plan chain = table.allocate_chain(members).plans.at(0);
+    int busiest = 0;
+    for (const auto& link : Walk{topology, chain, members, ~0U}.link_loads)
+      busiest = std::max(busiest, link.second);
+    CHECK(chain.link_load == busiest);
+    CHECK(chain.engine_load <= 4);
+  }
 }
 
 TEST_CASE("the planner goes round full routers and refuses without taking anything") {

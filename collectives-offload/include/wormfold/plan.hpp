@@ -44,6 +44,10 @@ struct Plan {
   FoldOrder order;
   /// Links from the farthest member to a tree's top, or along a whole chain.
   int depth = 0;
+  /// The most times that a flit crosses one link one way, or passes one engine. They divide the
+  /// rate, and are above 1 only for a chain that has to cross itself.
+  int link_load = 1;
+  int engine_load = 1;
 };
 
 /// Plans whose channels are now taken or, if there are none, the reason.
@@ -61,8 +65,8 @@ class ChannelTable {
   /// From one to `most` trees that share no link, the shallowest first. Each takes one fold rule
   /// and one fan rule in the routers that it passes.
   Allocation allocate_trees(std::span<const NodeId> members, int most = 1);
-  /// One chain, for scan and exscan. It takes a fold rule at each member and fan rules between
-  /// them, so a group should ask for it only when it first scans.
+  /// One chain, for scan and exscan. It takes a fold rule at each member and a rule in each router
+  /// between them, so a group should ask for it only when it first scans.
   Allocation allocate_chain(std::span<const NodeId> members);
   /// Call it once the plan's closing operation has reached every member.
   void release(const Plan& plan);
