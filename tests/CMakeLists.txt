@@ -18,7 +18,7 @@ function(wormfold_tests name)
   target_compile_options(${name} PRIVATE -O0)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE wormfold_test_main ${ARGN})
-  catch_discover_tests(${name})
+  catch_discover_tests(${name} PROPERTIES ENVIRONMENT WORMFOLD_CACHE=${PROJECT_BINARY_DIR}/test-models)
 endfunction()
 
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS */CMakeLists.txt)
