@@ -18,3 +18,5 @@ target_link_libraries(wormfold PRIVATE wormfold_testbench)
 # What ./run.sh builds: all that users need, and no tests.
 add_custom_target(wormfold_programs)
 add_dependencies(wormfold_programs wormfold)
+
+add_subdirectory(benchmarks)

@@ -1,0 +1,63 @@
+// Runs Wormfold and BookSim 2 as whole commands, the way their users do.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "wormfold/topology.hpp"
+
+namespace wormfold::benchmark {
+
+/// One experiment with 4 VCs of 4 flits, 4-flit packets and dimension-order routing.
+struct Point {
+  /// With one radix in all dimensions, as BookSim needs.
+  Topology topology;
+  std::string pattern = "uniform";
+  double load = 0;
+  Cycles period = 0;
+  /// One period of warm-up, and the rest measured.
+  int periods = 2;
+  /// Whether BookSim waits for its measured packets. Wormfold always does.
+  bool drains = true;
+};
+
+struct Figures {
+  double user_seconds = 0;
+  Cycles cycles = 0;
+  bool saturated = false;
+  double latency = 0;
+  /// Mean links.
+  double hops = 0;
+};
+
+class Programs {
+ public:
+  Programs(std::filesystem::path wormfold, std::filesystem::path booksim);
+  Programs(const Programs&) = delete;
+  Programs& operator=(const Programs&) = delete;
+  ~Programs();
+
+  // Both read the same configuration file.
+  [[nodiscard]] Figures wormfold(const Point& point) const;
+  [[nodiscard]] Figures booksim(const Point& point) const;
+  /// Any command of `wormfold`.
+  [[nodiscard]] Figures wormfold(std::vector<std::string> arguments) const;
+
+ private:
+  struct Output {
+    std::string text;
+    double user_seconds = 0;
+    int status = 0;
+  };
+
+  [[nodiscard]] std::string write_config(const Point& point) const;
+  [[nodiscard]] Output run(const std::filesystem::path& program,
+                           std::vector<std::string> arguments) const;
+
+  std::filesystem::path wormfold_;
+  std::filesystem::path booksim_;
+  std::filesystem::path scratch_;
+};
+
+}  // namespace wormfold::benchmark
