@@ -120,7 +120,8 @@ class ChannelTable::Builder {
       return std::pair{table_.free_channels(node_at(router), engine) == 0,
                        engine_loads_[{router, engine}]};
     };
-    return add_rule(router, std::ranges::min({Engine::fan, Engine::fold}, {}, burden));
+    return add_rule(router,
+                    burden(Engine::fold) < burden(Engine::fan) ? Engine::fold : Engine::fan);
   }
 
   Junction& add_junction(std::map<int, Junction>& junctions, int router) {

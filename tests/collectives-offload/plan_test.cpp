@@ -25,6 +25,10 @@ std::vector<NodeId> random_group(const Topology& topology, std::mt19937& random)
   return nodes;
 }
 
+std::string joined(const std::string& left, const std::string& right) {
+  return "(" + left + " " + right + ")";
+}
+
 /// Follows a plan's rules as the package describes them, with formulas in place of data.
 class Walk {
  public:
@@ -71,7 +75,7 @@ class Walk {
          {rule.source0, rule.source1, rule.from_host ? kHost : hw::kPortNone}) {
       if (source == hw::kPortNone) continue;
       if (!inputs.contains(source)) return;
-      result = result.empty() ? inputs[source] : "(" + result + " " + inputs[source] + ")";
+      result = result.empty() ? inputs[source] : joined(result, inputs[source]);
     }
     // Only a tree's fan rules steer by label.
     const bool steers =
@@ -95,7 +99,7 @@ std::vector<std::string> formulas(const Plan& plan) {
   std::vector<std::string> partials(plan.members.size());
   for (std::size_t rank = 0; rank < partials.size(); ++rank) partials[rank] = std::to_string(rank);
   for (const FoldStep step : plan.order) {
-    partials[step.right] = "(" + partials[step.left] + " " + partials[step.right] + ")";
+    partials[step.right] = joined(partials[step.left], partials[step.right]);
   }
   return partials;
 }
