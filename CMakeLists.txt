@@ -36,6 +36,7 @@ endfunction()
 add_subdirectory(rtl)
 add_subdirectory(collectives-offload)
 add_subdirectory(host-driver)
+add_subdirectory(host-driver/mpi)
 add_subdirectory(systemc)
 add_subdirectory(testbench)
 

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-wormfold_layer(wormfold_testbench wormfold_systemc)
+wormfold_layer(wormfold_testbench wormfold_systemc wormfold_mpi_server)
 target_link_libraries(wormfold_testbench PRIVATE
   CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CSV_LIBRARY})
 set_property(SOURCE src/cli/run.cpp
@@ -17,6 +17,6 @@ target_link_libraries(wormfold PRIVATE wormfold_testbench)
 
 # What ./run.sh builds: all that users need, and no tests.
 add_custom_target(wormfold_programs)
-add_dependencies(wormfold_programs wormfold)
+add_dependencies(wormfold_programs wormfold wormfold_mpi)
 
 add_subdirectory(benchmarks)

@@ -4,3 +4,5 @@ foreach(name IN ITEMS gradient rows)
   target_link_libraries(example-${name} PRIVATE wormfold_systemc)
   add_test(NAME example-${name} COMMAND example-${name})
 endforeach()
+
+add_subdirectory(mpi)

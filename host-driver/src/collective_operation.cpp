@@ -33,7 +33,8 @@ class CollectiveOperation : public Operation {
     auto& meeting = host_.fabric.meetings[{group_.id, sequence_}];
     if (!meeting) {
       meeting = std::make_shared<Meeting>(group_, member_->rank, intent_);
-      if (host_.fabric.config().check && intent_.purpose == Purpose::run) {
+      const bool replayable = !intent_.call.user_op || intent_.call.user_op->replayable;
+      if (host_.fabric.config().check && intent_.purpose == Purpose::run && replayable) {
         meeting->checker.emplace(group_.size());
       }
     }

@@ -19,6 +19,10 @@ using driver::Purpose;
 Intent intent_of(const Membership& member, Purpose purpose, const Call& call,
                  const CallOptions& options) {
   member.require_usable();
+  if (member.retired) {
+    throw BadInput{
+        fmt::format("communicator {} is retired, and serves only messages", member.group->id)};
+  }
   call.validate(member.group->size());
   if (call.user_op && call.reduces() && !call.user_op->combine) {
     throw BadInput{"a user's operator needs a function to combine with"};
@@ -165,19 +169,24 @@ std::optional<Communicator> Communicator::split(int color, int key) {
 }
 
 void Communicator::free() {
+  const driver::Engine::Activity activity{
+      *membership_->host.engine, [&] { return fmt::format("free of communicator {}", id()); }};
+  retire().wait();
+  membership_->freed = true;
+}
+
+Request Communicator::retire() {
   Membership& member = *membership_;
   member.require_usable();
   if (id() == 0) throw BadInput{"the world communicator cannot be freed"};
+  if (std::exchange(member.retired, true)) return {};
   driver::Engine& engine = *member.host.engine;
   const driver::Engine::Activity activity{
-      engine, [&] { return fmt::format("free of communicator {}", id()); }};
+      engine, [&] { return fmt::format("retirement of communicator {}", id()); }};
   // After that, whether the group has channels is settled, and the same for every member.
   engine.run_until([&] { return member.collectives_ended == member.collectives_started; });
-  if (!member.group->trees.plans.empty()) {
-    start_collective(membership_, {Purpose::free, {}, std::string{driver::kOffload}}, {}, {})
-        .wait();
-  }
-  member.freed = true;
+  if (member.group->trees.plans.empty()) return {};
+  return start_collective(membership_, {Purpose::free, {}, std::string{driver::kOffload}}, {}, {});
 }
 
 }  // namespace wormfold

@@ -34,6 +34,7 @@ struct Membership {
   std::shared_ptr<SharedGroup> group;
   int rank;
   bool freed = false;
+  bool retired = false;
 
   std::uint64_t collectives_started = 0;
   std::uint64_t collectives_ended = 0;

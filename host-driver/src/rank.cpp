@@ -50,6 +50,12 @@ void Rank::poll() {
   host_->engine->poll();
 }
 
+void Rank::wait_until(const std::function<bool()>& finished,
+                      std::function<std::string()> describe) {
+  const Engine::Activity activity{*host_->engine, std::move(describe)};
+  host_->engine->run_until(finished);
+}
+
 void Rank::finish() {
   host_->engine->finish();
   auto& fabric = host_->fabric;
@@ -59,7 +65,7 @@ void Rank::finish() {
 }
 
 std::string Rank::activity() const {
-  return host_->engine->activity();
+  return (call_name_.empty() ? "" : call_name_ + ": ") + host_->engine->activity();
 }
 
 }  // namespace wormfold

@@ -45,6 +45,10 @@ Path Request::path() const {
   return operation_ ? operation_->path : Path{};
 }
 
+std::string Request::describe() const {
+  return operation_ ? operation_->describe() : "nothing";
+}
+
 Status Request::wait() {
   if (!active()) return status();
   auto& operation = *operation_;

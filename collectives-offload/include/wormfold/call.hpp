@@ -54,6 +54,8 @@ struct UserOp {
   bool commutative = true;
   /// right[i] = left[i] op right[i], over whole elements.
   std::function<void(std::span<const std::byte> left, std::span<std::byte> right)> combine;
+  /// Whether any rank may call `combine`, at any time. If not, the result goes unchecked.
+  bool replayable = true;
 };
 
 /// What one rank asks of a collective, without its buffers.

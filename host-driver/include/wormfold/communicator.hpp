@@ -111,6 +111,9 @@ class Communicator : public TypedCollectives<Communicator> {
   /// Gives back the channels. All members call it. It waits for this rank's collectives on the
   /// communicator; its messages go on.
   void free();
+  /// Like `free`, but it does not wait for the other members, and messages may still be started.
+  /// The channels are back when the request ends.
+  Request retire();
 
  private:
   friend TypedCollectives;

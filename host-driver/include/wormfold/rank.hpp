@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -38,16 +39,22 @@ class Rank {
   void compute(Cycles cycles);
   /// Advances nonblocking calls as far as they go without waiting, and costs a cycle at least.
   void poll();
+  /// Advances nonblocking calls until `finished`, which must not call the driver except to look at
+  /// requests. `describe` gives the activity meanwhile.
+  void wait_until(const std::function<bool()>& finished, std::function<std::string()> describe);
 
   /// For whoever runs the program, after it returns: completes what peers still need from this
   /// rank. Throws BadInput if a request was never waited for.
   void finish();
   /// The call that the rank is in, such as "send of 65536 bytes to rank 1 with tag 0".
   [[nodiscard]] std::string activity() const;
+  /// For a layer above the driver: its own name for the present call, which then leads `activity`.
+  void name_call(std::string name) { call_name_ = std::move(name); }
 
  private:
   std::unique_ptr<driver::Host> host_;
   Communicator world_;
+  std::string call_name_;
 };
 
 }  // namespace wormfold

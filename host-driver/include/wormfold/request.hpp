@@ -70,6 +70,8 @@ class [[nodiscard]] Request {
   [[nodiscard]] Status status() const;
   /// Of a collective that has ended.
   [[nodiscard]] Path path() const;
+  /// Such as "send of 8 bytes to rank 1 with tag 0".
+  [[nodiscard]] std::string describe() const;
 
  private:
   friend std::optional<std::size_t> wait_any(std::span<Request> requests);

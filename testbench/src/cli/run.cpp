@@ -8,6 +8,7 @@
 #include "cli/config_file.hpp"
 #include "wormfold/cli/command.hpp"
 #include "wormfold/errors.hpp"
+#include "wormfold/files.hpp"
 
 namespace wormfold::cli {
 namespace {
@@ -73,6 +74,7 @@ std::string with_origin(const std::string& message, const std::filesystem::path&
 Ending attempt(Command& command, const Invocation& invocation, Options& options, Result& result) {
   try {
     command.run(options, result);
+    if (result.failure) return {"failed", kExitWrongData, result.failure};
     return {result.saturated ? "saturated" : "ok"};
   } catch (const Mismatch& error) {
     return {"mismatch", kExitWrongData, error.what()};
@@ -124,11 +126,12 @@ int dispatch(const Commands& commands, std::span<const std::string> arguments, s
   if (invocation.config) read_config_file(*invocation.config, options);
   require_positionals(about, options);
 
-  Result result;
+  Result result{.prints_json = invocation.json};
   const auto ending = attempt(command, invocation, options, result);
   out << (invocation.json ? envelope(ending, options, result) : result.text);
   if (!out.flush()) throw BadInput{"cannot write to standard output"};
   if (ending.error) err << "wormfold: " << ending.status << ": " << *ending.error << '\n';
+  if (result.json_file) write_file(*result.json_file, envelope(ending, options, result));
   return result.exit_status.value_or(ending.exit_status);
 }
 

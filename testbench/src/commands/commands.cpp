@@ -9,6 +9,7 @@ std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_model_command();
 std::unique_ptr<Command> make_embed_command();
 std::unique_ptr<Command> make_stress_command();
+std::unique_ptr<Command> make_mpirun_command();
 
 Commands all_commands() {
   Commands commands;
@@ -18,6 +19,7 @@ Commands all_commands() {
   commands.push_back(make_model_command());
   commands.push_back(make_embed_command());
   commands.push_back(make_stress_command());
+  commands.push_back(make_mpirun_command());
   return commands;
 }
 

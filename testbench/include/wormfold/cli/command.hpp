@@ -27,6 +27,12 @@ struct Result {
   std::string text;
   /// In place of the exit status that goes with the status.
   std::optional<int> exit_status;
+  /// Status "failed", with this message: a program of the user's own went wrong.
+  std::optional<std::string> failure;
+  /// Gets the JSON object too, whatever the status.
+  std::optional<std::filesystem::path> json_file;
+  /// Set before the run: standard output is to hold the JSON object alone.
+  bool prints_json = false;
 
   /// Adds a line to `text`: "label   value unit".
   void line(std::string_view label, const Value& value, std::string_view unit = {});

@@ -1,0 +1,128 @@
+#include "link.hpp"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+namespace wormfold::mpi::link {
+namespace {
+
+wire::Board* shared = nullptr;
+int rank = 0;
+int doorbell = -1;
+bool has_main_thread = false;
+pthread_t main_thread;
+
+[[noreturn]] void give_up(const char* what) {
+  std::fprintf(stderr, "wormfold: %s: %s\n", what, std::strerror(errno));
+  _exit(2);
+}
+
+/// Replaces this process by the launcher, which starts the program again as its only rank.
+[[noreturn]] void relaunch(int argc, char** argv) {
+  char program[PATH_MAX];
+  if (realpath("/proc/self/exe", program) == nullptr) give_up("cannot find this program's file");
+  std::vector<const char*> words{WORMFOLD_LAUNCHER, "mpirun", "-n", "1", "--quiet", program};
+  words.insert(words.end(), argv + 1, argv + argc);
+  words.push_back(nullptr);
+  execv(words.front(), const_cast<char**>(words.data()));
+  give_up("cannot run " WORMFOLD_LAUNCHER);
+}
+
+[[gnu::constructor]] void connect(int argc, char** argv) {
+  const char* place = std::getenv(wire::kVariable);
+  int memory = -1;
+  if (place == nullptr || std::sscanf(place, "%d %d %d", &rank, &memory, &doorbell) != 3) {
+    relaunch(argc, argv);
+  }
+  // What this program starts is not the rank.
+  unsetenv(wire::kVariable);
+  fcntl(doorbell, F_SETFD, FD_CLOEXEC);
+  pthread_atfork(nullptr, nullptr, [] { has_main_thread = false; });
+  // The launcher asked for this too, but a script may stand between it and this process.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+
+  void* mapped = mmap(nullptr, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+  if (mapped == MAP_FAILED) give_up("cannot map the launcher's memory");
+  close(memory);
+  shared = static_cast<wire::Board*>(mapped);
+  if (shared->version != wire::kVersion) {
+    errno = EPROTO;
+    give_up("this program was built for another version; build it again with wormfold-mpicc");
+  }
+  // A line must reach the launcher in the cycle that prints it.
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  adopt_this_thread();
+}
+
+bool take_turns() {
+  const char ring = 0;
+  while (write(doorbell, &ring, 1) != 1) {
+    if (errno != EINTR) give_up("cannot reach the launcher");
+  }
+  while (sem_wait(&seat().turn) != 0) {
+    if (errno != EINTR) give_up("cannot wait for the launcher");
+  }
+  return true;
+}
+
+}  // namespace
+
+wire::Board& board() {
+  return *shared;
+}
+
+wire::Seat& seat() {
+  return shared->seats[rank];
+}
+
+int world_rank() {
+  return rank;
+}
+
+bool on_main_thread() {
+  return has_main_thread && pthread_equal(pthread_self(), main_thread) != 0;
+}
+
+void adopt_this_thread() {
+  main_thread = pthread_self();
+  has_main_thread = true;
+}
+
+wire::Reader exchange(const wire::Writer& command) {
+  wire::Bytes reply;
+  shared->send(command.bytes(), take_turns);
+  shared->receive(reply, take_turns);
+  return wire::Reader{std::move(reply)};
+}
+
+void abort_job(int exit_status, std::string_view text) {
+  std::fflush(nullptr);
+  if (on_main_thread()) exchange(wire::Writer{wire::Command::abort, exit_status, text});
+  // Any other thread may be running out of turn, and must not touch the window.
+  std::fprintf(stderr, "wormfold: rank %d %.*s\n", rank, static_cast<int>(text.size()),
+               text.data());
+  _exit(exit_status);
+}
+
+CallScope::CallScope(const char* name) : outermost_{on_main_thread() && !seat().in_call} {
+  if (!outermost_) return;
+  wire::Seat& own = seat();
+  std::strncpy(own.call, name, sizeof own.call - 1);
+  ++own.calls_made;
+  own.in_call = true;
+}
+
+CallScope::~CallScope() {
+  if (outermost_) seat().in_call = false;
+}
+
+}  // namespace wormfold::mpi::link

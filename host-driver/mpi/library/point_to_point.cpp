@@ -1,0 +1,137 @@
+// Sends, receives and probes (MPI 4.0, chapter 3). The driver does the matching.
+#include "operation.hpp"
+
+namespace wormfold::mpi {
+namespace {
+
+constexpr bool kSynchronous = true;
+
+Operation send(const Buffer& data, int dest, int tag, MPI_Comm comm, bool synchronous = false) {
+  Operation operation{communicators.share(comm)};
+  operation.send(data, dest, tag, synchronous);
+  return operation;
+}
+
+Operation receive(const Buffer& data, int source, int tag, MPI_Comm comm) {
+  Operation operation{communicators.share(comm)};
+  operation.receive(data, source, tag);
+  return operation;
+}
+
+/// The buffers may be the same, since what is sent is packed before anything arrives.
+Operation send_receive(const Buffer& in, int dest, int sendtag, const Buffer& out, int source,
+                       int recvtag, MPI_Comm comm) {
+  Operation operation = send(in, dest, sendtag, comm);
+  operation.receive(out, source, recvtag);
+  return operation;
+}
+
+bool probe(int source, int tag, MPI_Comm comm, MPI_Status* status, bool blocking) {
+  Communicator& communicator = communicators[comm];
+  const int peer = source_in_context(communicator, source, tag);
+  if (peer == MPI_PROC_NULL) {
+    fill_status(status, kEnvelopeOfNobody);
+    return true;
+  }
+  auto reply = ask(wire::Writer{wire::Command::probe, communicator.context(), peer, tag, blocking});
+  if (!reply.get<bool>()) return false;
+  auto envelope = reply.get<wire::Envelope>();
+  envelope.source -= communicator.first_peer();
+  fill_status(status, envelope);
+  return true;
+}
+
+}  // namespace
+}  // namespace wormfold::mpi
+
+using namespace wormfold::mpi;
+
+/// The blocking, nonblocking and persistent calls of one send mode.
+#define WORMFOLD_SEND(Blocking, Nonblocking, synchronous)                                     \
+  int Blocking(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,          \
+               MPI_Comm comm) {                                                               \
+    return guarded(__func__, comm, [&] {                                                      \
+      run(send({buf, count, datatype}, dest, tag, comm, synchronous));                        \
+    });                                                                                       \
+  }                                                                                           \
+  int Nonblocking(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,       \
+                  MPI_Comm comm, MPI_Request* request) {                                      \
+    return guarded(__func__, comm, [&] {                                                      \
+      start_nonblocking(send({buf, count, datatype}, dest, tag, comm, synchronous), request); \
+    });                                                                                       \
+  }                                                                                           \
+  int Blocking##_init(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,   \
+                      MPI_Comm comm, MPI_Request* request) {                                  \
+    return guarded(__func__, comm, [&] {                                                      \
+      make_persistent(send({buf, count, datatype}, dest, tag, comm, synchronous), request);   \
+    });                                                                                       \
+  }
+
+WORMFOLD_SEND(MPI_Send, MPI_Isend, !kSynchronous)
+WORMFOLD_SEND(MPI_Ssend, MPI_Issend, kSynchronous)
+WORMFOLD_SEND(MPI_Rsend, MPI_Irsend, !kSynchronous)
+
+int MPI_Recv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+             MPI_Status* status) {
+  return guarded(__func__, comm, [&] {
+    run(receive({buf, count, datatype}, source, tag, comm), status);
+  });
+}
+
+int MPI_Irecv(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+              MPI_Request* request) {
+  return guarded(__func__, comm, [&] {
+    start_nonblocking(receive({buf, count, datatype}, source, tag, comm), request);
+  });
+}
+
+int MPI_Recv_init(void* buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+                  MPI_Request* request) {
+  return guarded(__func__, comm, [&] {
+    make_persistent(receive({buf, count, datatype}, source, tag, comm), request);
+  });
+}
+
+int MPI_Sendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                 void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                 MPI_Comm comm, MPI_Status* status) {
+  return guarded(__func__, comm, [&] {
+    run(send_receive({sendbuf, sendcount, sendtype}, dest, sendtag, {recvbuf, recvcount, recvtype},
+                     source, recvtag, comm),
+        status);
+  });
+}
+
+int MPI_Isendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
+                  void* recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
+                  MPI_Comm comm, MPI_Request* request) {
+  return guarded(__func__, comm, [&] {
+    start_nonblocking(send_receive({sendbuf, sendcount, sendtype}, dest, sendtag,
+                                   {recvbuf, recvcount, recvtype}, source, recvtag, comm),
+                      request);
+  });
+}
+
+int MPI_Sendrecv_replace(void* buf, int count, MPI_Datatype datatype, int dest, int sendtag,
+                         int source, int recvtag, MPI_Comm comm, MPI_Status* status) {
+  return guarded(__func__, comm, [&] {
+    const Buffer data{buf, count, datatype};
+    run(send_receive(data, dest, sendtag, data, source, recvtag, comm), status);
+  });
+}
+
+int MPI_Isendrecv_replace(void* buf, int count, MPI_Datatype datatype, int dest, int sendtag,
+                          int source, int recvtag, MPI_Comm comm, MPI_Request* request) {
+  return guarded(__func__, comm, [&] {
+    const Buffer data{buf, count, datatype};
+    start_nonblocking(send_receive(data, dest, sendtag, data, source, recvtag, comm), request);
+  });
+}
+
+int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
+  return guarded(__func__, comm, [&] { probe(source, tag, comm, status, true); });
+}
+
+int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
+  return guarded(__func__, comm, [&] { out(flag) = probe(source, tag, comm, status, false); });
+}

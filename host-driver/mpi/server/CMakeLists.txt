@@ -1,0 +1,4 @@
+wormfold_layer(wormfold_mpi_server wormfold_driver)
+target_include_directories(wormfold_mpi_server PRIVATE ../include)
+target_link_libraries(wormfold_mpi_server PRIVATE wormfold_mpi_protocol)
+target_compile_options(wormfold_mpi_server PRIVATE -O1)

@@ -1,0 +1,230 @@
+#include "processes.hpp"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "wormfold/errors.hpp"
+
+namespace wormfold::mpi {
+namespace {
+
+/// After this long, a line that rank 0 has not finished is taken for a prompt.
+constexpr int kPromptMilliseconds = 200;
+
+sigset_t child_signal() {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGCHLD);
+  return set;
+}
+
+bool is_same_file(int one, int other) {
+  struct stat first {};
+  struct stat second {};
+  return fstat(one, &first) == 0 && fstat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+pid_t parent_of(pid_t process) {
+  char line[256] = {};
+  const Descriptor file{open(fmt::format("/proc/{}/stat", process).c_str(), O_RDONLY)};
+  // The process's name comes first, in parentheses, and may hold anything.
+  const char* after_name =
+      read(file.get(), line, sizeof line - 1) > 0 ? std::strrchr(line, ')') : nullptr;
+  pid_t parent = 0;
+  return after_name != nullptr && std::sscanf(after_name, ") %*c %d", &parent) == 1 ? parent : 0;
+}
+
+std::vector<pid_t> children() {
+  std::vector<pid_t> found;
+  siginfo_t any;
+  if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) return found;
+  DIR* all = opendir("/proc");
+  if (all == nullptr) return found;
+  while (const dirent* entry = readdir(all)) {
+    const pid_t process = std::atoi(entry->d_name);
+    if (process > 0 && parent_of(process) == getpid()) found.push_back(process);
+  }
+  closedir(all);
+  return found;
+}
+
+void kill_all(const std::vector<pid_t>& processes) {
+  for (const pid_t process : processes) kill(process, SIGKILL);
+  for (const pid_t process : processes) waitpid(process, nullptr, 0);
+}
+
+/// All that a new process needs, made beforehand: until it executes, it borrows this one's memory.
+struct Launch {
+  std::vector<char*> arguments;
+  std::vector<char*> environment;
+  int standard[3];
+  int inherited[2];
+  const sigset_t* mask;
+  pid_t parent = getpid();
+  int error = 0;
+};
+
+int become_rank(void* description) {
+  Launch& launch = *static_cast<Launch*>(description);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != launch.parent) _exit(1);
+  for (int number = 0; number < 3; ++number) dup2(launch.standard[number], number);
+  for (const int descriptor : launch.inherited) fcntl(descriptor, F_SETFD, 0);
+  sigprocmask(SIG_SETMASK, launch.mask, nullptr);
+  execvpe(launch.arguments.front(), launch.arguments.data(), launch.environment.data());
+  launch.error = errno;
+  _exit(1);
+}
+
+}  // namespace
+
+Processes::Processes(std::vector<std::string> command, int ranks, int output, int errors)
+    : command_{std::move(command)},
+      memory_{checked(memfd_create("wormfold-mpi", MFD_CLOEXEC), "cannot make shared memory")},
+      no_input_{checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null")},
+      child_signals_{[] {
+        const sigset_t set = child_signal();
+        return checked(signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK), "cannot watch processes");
+      }()},
+      is_interactive_{isatty(STDIN_FILENO) != 0 && isatty(output) != 0},
+      other_children_{children()} {
+  streams_.emplace_back(output);
+  if (!is_same_file(output, errors)) streams_.emplace_back(errors);
+
+  checked(ftruncate(memory_.get(), sizeof *board_), "cannot size shared memory");
+  void* mapped =
+      mmap(nullptr, sizeof *board_, PROT_READ | PROT_WRITE, MAP_SHARED, memory_.get(), 0);
+  checked(mapped == MAP_FAILED ? -1 : 0, "cannot map shared memory");
+  board_ = static_cast<wire::Board*>(mapped);
+  board_->version = wire::kVersion;
+  board_->ranks = ranks;
+  for (int rank = 0; rank < ranks; ++rank) sem_init(&board_->seats[rank].turn, 1, 0);
+
+  // If the signal were ignored, as it may be by inheritance, exit statuses would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
+  const sigset_t set = child_signal();
+  sigprocmask(SIG_BLOCK, &set, &former_mask_);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+Processes::~Processes() {
+  std::vector<pid_t> ranks;
+  ranks.reserve(running_.size());
+  for (const auto& entry : running_) ranks.push_back(entry.first);
+  kill_all(ranks);
+  end_descendants();
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  sigprocmask(SIG_SETMASK, &former_mask_, nullptr);
+  munmap(board_, sizeof *board_);
+}
+
+/// What the ranks started has become this process's, a generation at a time.
+void Processes::end_descendants() const {
+  for (;;) {
+    auto orphans = children();
+    std::erase_if(orphans, [&](pid_t one) { return std::ranges::count(other_children_, one) > 0; });
+    if (orphans.empty()) return;
+    kill_all(orphans);
+  }
+}
+
+void Processes::spawn(int rank) {
+  Launch launch{
+      .standard = {rank == 0 ? STDIN_FILENO : no_input_.get(), streams_.front().pipe().writer.get(),
+                   streams_.back().pipe().writer.get()},
+      .inherited = {memory_.get(), doorbell_.writer.get()},
+      .mask = &former_mask_};
+  for (std::string& word : command_) launch.arguments.push_back(word.data());
+  launch.arguments.push_back(nullptr);
+  auto place =
+      fmt::format("{}={} {} {}", wire::kVariable, rank, memory_.get(), doorbell_.writer.get());
+  launch.environment.push_back(place.data());
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!std::string_view{*entry}.starts_with(wire::kVariable))
+      launch.environment.push_back(*entry);
+  }
+  launch.environment.push_back(nullptr);
+
+  // fork would copy the page tables of the whole simulation for each rank.
+  wire::Bytes stack((std::size_t{64} << 10) + 16 * command_.size());
+  const pid_t process =
+      clone(become_rank, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
+  if (process < 0) {
+    throw BadInput{
+        fmt::format("cannot start a process for rank {}: {}", rank, std::strerror(errno))};
+  }
+  running_[process] = rank;
+  if (launch.error == 0) return;
+  const bool lacks_folder = launch.error == ENOENT && access(command_.front().c_str(), X_OK) == 0 &&
+                            command_.front().find('/') == std::string::npos;
+  throw BadInput{fmt::format("cannot run '{}': {}{}", command_.front(), std::strerror(launch.error),
+                             lacks_folder ? "; write ./ before a program in this folder" : "")};
+}
+
+void Processes::reap() {
+  signalfd_siginfo signal{};
+  while (read(child_signals_.get(), &signal, sizeof signal) > 0) continue;
+  int status = 0;
+  for (pid_t process = 0; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
+    if (const auto rank = running_.extract(process)) ended_[rank.mapped()] = status;
+  }
+}
+
+bool Processes::await(int rank) {
+  while (!ended_.contains(rank)) {
+    // The doorbell comes first: once it has rung, the pipes hold all that the rank wrote.
+    pollfd events[] = {{doorbell_.reader.get(), POLLIN, 0},
+                       {child_signals_.get(), POLLIN, 0},
+                       {streams_.front().pipe().reader.get(), POLLIN, 0},
+                       {streams_.back().pipe().reader.get(), POLLIN, 0}};
+    const int patience = is_interactive_ && rank == 0 ? kPromptMilliseconds : -1;
+    if (poll(events, std::size(events), patience) == 0) streams_.front().flush(rank);
+    if (events[2].revents != 0) streams_.front().collect(rank);
+    if (events[3].revents != 0) streams_.back().collect(rank);
+    char ring = 0;
+    if (events[0].revents != 0 && read(doorbell_.reader.get(), &ring, 1) == 1) return true;
+    if (events[1].revents != 0) reap();
+  }
+  for (LineMerger& stream : streams_) {
+    stream.collect(rank);
+    stream.flush(rank);
+  }
+  return false;
+}
+
+bool Processes::take_turns(int rank) {
+  sem_post(&board_->seats[rank].turn);
+  return await(rank);
+}
+
+std::optional<wire::Reader> Processes::receive(int rank) {
+  wire::Bytes command;
+  if (!board_->receive(command, [&] { return take_turns(rank); })) return std::nullopt;
+  return wire::Reader{std::move(command)};
+}
+
+std::optional<wire::Reader> Processes::start(int rank) {
+  spawn(rank);
+  return await(rank) ? receive(rank) : std::nullopt;
+}
+
+std::optional<wire::Reader> Processes::resume(int rank, const wire::Writer& reply) {
+  if (!board_->send(reply.bytes(), [&] { return take_turns(rank); })) return std::nullopt;
+  return receive(rank);
+}
+
+void Processes::flush_output() {
+  for (LineMerger& stream : streams_) stream.flush_all();
+}
+
+}  // namespace wormfold::mpi

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <csignal>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "line_merger.hpp"
+#include "protocol.hpp"
+
+namespace wormfold::mpi {
+
+/// The ranks' processes, which run one at a time. It holds the same few descriptors for any number.
+class Processes {
+ public:
+  Processes(std::vector<std::string> command, int ranks, int output, int errors);
+  Processes(const Processes&) = delete;
+  Processes& operator=(const Processes&) = delete;
+  ~Processes();
+
+  [[nodiscard]] wire::Board& board() const { return *board_; }
+
+  /// These let a rank run, and give its next command, or nothing if its process has ended.
+  std::optional<wire::Reader> start(int rank);
+  std::optional<wire::Reader> resume(int rank, const wire::Writer& reply);
+
+  /// Of a process that has ended, as waitpid gives it.
+  [[nodiscard]] int wait_status(int rank) const { return ended_.at(rank); }
+  /// Passes on the lines that were never finished.
+  void flush_output();
+
+ private:
+  void spawn(int rank);
+  /// Until the rank rings, or else ends.
+  bool await(int rank);
+  bool take_turns(int rank);
+  std::optional<wire::Reader> receive(int rank);
+  void reap();
+  void end_descendants() const;
+
+  std::vector<std::string> command_;
+  Descriptor memory_;
+  Descriptor no_input_;
+  Pipe doorbell_ = Pipe::open();
+  Descriptor child_signals_;
+  sigset_t former_mask_{};
+  wire::Board* board_ = nullptr;
+  /// Output, then errors. If both go to one file, one stream keeps their order.
+  std::deque<LineMerger> streams_;
+  bool is_interactive_;
+
+  /// Those that this program had before, which are not the job's.
+  std::vector<pid_t> other_children_;
+  std::unordered_map<pid_t, int> running_;
+  std::unordered_map<int, int> ended_;
+};
+
+}  // namespace wormfold::mpi
