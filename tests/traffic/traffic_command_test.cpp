@@ -131,7 +131,6 @@ TEST_CASE("traffic that cannot run is refused with the reason") {
       {"--pattern hotspot --hotspots 3,16", "--hotspots: the hot spot 16 is outside mesh:4x4"},
       {"--hotspots 3", "--hotspots has no effect"},
       {"--find-saturation --load 0.2", "--load has no effect"},
-      {"--channels 2", "--channels has no effect"},
       {"--load 1.5", "--load"},
       {"--cycles 0", "--cycles"},
       {"--switching cut-through --packet-flits 5", "needs a packet to fit a buffer"},

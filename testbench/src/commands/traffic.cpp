@@ -70,9 +70,6 @@ class TrafficCommand : public Command {
   }
 
   void check(Options& options) const {
-    for (const auto* name : {"channels", "channel-depth", "floating-point", "multipliers"}) {
-      options.unused(name, "packets do not pass through the collective unit");
-    }
     const bool has_hotspots = experiment_.pattern == Pattern::hotspot;
     for (const auto* name : {"hotspots", "hotspot-fraction"}) {
       if (!has_hotspots) options.unused(name, "it is for the pattern 'hotspot'");
