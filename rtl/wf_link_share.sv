@@ -25,7 +25,7 @@ module wf_link_share
 
   assign collective_may_o = ~paused_o & ~router_next_q;
   assign pacing = pause_q != '0 && (paused_o | router_wants_i | collective_sends_i) != '0;
-  assign busy_o = pacing || router_next_q != '0;
+  assign busy_o = pacing || (router_next_q | (router_wants_i & collective_sends_i)) != '0;
 
   always_ff @(posedge clk_i) begin
     router_next_q <= (router_next_q & paused_o) | (router_wants_i & collective_sends_i);

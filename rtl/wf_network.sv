@@ -186,11 +186,9 @@ module wf_network
         .FloatingPoint(FloatingPoint),
         .Multipliers(Multipliers)
     ) u_node (
-        .clk_i,
-        .collective_clk_i(clk_i),
+        .clk_i({$bits(domains_t) {clk_i}}),
         .rst_i,
         .busy_o(),
-        .collective_busy_o(),
         .straps_i(Straps),
         .dimension_i(dimension),
         .link_tag_i(tag_in),

@@ -1,8 +1,8 @@
 // One node: router, collective unit and network interface. Its place and the network's shape are
 // straps, so one build serves every network with that many ports.
 //
-// Both clocks are the same clock. Either may be gated in a cycle in which its busy output is low
-// and nothing is offered to its side, and the node then behaves exactly as if it had run.
+// All four clocks are the same clock. Each may be gated in a cycle in which its busy bit is low and
+// nothing is offered to its part, and the node then behaves exactly as if it had run.
 module wf_node
   import wf_pkg::*;
 #(
@@ -19,11 +19,9 @@ module wf_node
     parameter bit Multipliers = 1,
     localparam int Links = Hypercube ? Dims : 2 * Dims
 ) (
-    input  logic clk_i,              // packets and registers
-    input  logic collective_clk_i,
-    input  logic rst_i,
-    output logic busy_o,
-    output logic collective_busy_o,
+    input  domains_t clk_i,
+    input  logic     rst_i,
+    output domains_t busy_o,
 
     input straps_t    straps_i,
     input dimension_t dimension_i[Dims],
@@ -94,19 +92,32 @@ module wf_node
     $error("Routing must be a routing_e, and Switching a switching_e");
   end
 
-  flit_tag_t in_tag[Ports], packet_tag[Ports], collective_tag[Links];
-  logic [FlitBits-1:0] in_data[Ports], packet_data[Ports], collective_data[Links];
-  logic [Vcs-1:0] vc_credit[Links];
+  dimension_t [Dims-1:0] dimension;
+  flit_tag_t injected_tag;
+  flit_tag_t [Links-1:0] in_tag, collective_tag;
+  flit_tag_t [Ports-1:0] packet_tag;
+  logic [FlitBits-1:0] injected_data;
+  logic [Links-1:0][FlitBits-1:0] in_data, collective_data;
+  logic [Ports-1:0][FlitBits-1:0] packet_data;
+  credit_t [Links-1:0] in_credit;
+  logic [Links-1:0][Vcs-1:0] vc_credit;
+  rule_credit_t [Links-1:0] fold_credit, fan_credit;
   logic [Ports-1:0] freed, router_wants;
-  logic [VcBits-1:0] freed_vc[Ports];
-  probe_t probe[Ports];
-  logic [MaxVcs*MaxVcs-1:0] wanted_vcs[Ports];
-  rule_credit_t fold_credit[Links], fan_credit[Links];
+  logic [Ports-1:0][VcBits-1:0] freed_vc;
+  /* verilator lint_off UNUSEDSIGNAL */
+  probe_t [Ports-1:0] probe;
+  logic [Ports-1:0][MaxVcs*MaxVcs-1:0] wanted_vcs;
+  /* verilator lint_on UNUSEDSIGNAL */
   logic [Links-1:0] paused, collective_may, collective_sends;
-  logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy, links_busy;
+  logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy;
   rule_write_t rule_write;
 
+  for (genvar d = 0; d < Dims; d++) begin : g_dimension
+    assign dimension[d] = dimension_i[d];
+  end
+
   for (genvar p = 0; p < Links; p++) begin : g_link
+    assign in_credit[p] = link_credit_i[p];
     assign in_tag[p] = link_tag_i[p];
     assign in_data[p] = link_data_i[p];
     assign vc_credit[p] = Vcs'(link_credit_i[p].vc_valid) << link_credit_i[p].vc;
@@ -131,13 +142,13 @@ module wf_node
       .Routing(routing_e'(Routing)),
       .Switching(switching_e'(Switching))
   ) u_router (
-      .clk_i,
+      .clk_i(clk_i.router),
       .rst_i,
       .address_i(straps_i.address),
-      .dimension_i,
+      .dimension_i(dimension),
       .packet_flits_i(straps_i.packet_flits),
-      .tag_i(in_tag),
-      .data_i(in_data),
+      .tag_i({injected_tag, in_tag}),
+      .data_i({injected_data, in_data}),
       .freed_o(freed),
       .freed_vc_o(freed_vc),
       .tag_o(packet_tag),
@@ -153,14 +164,14 @@ module wf_node
   wf_link_share #(
       .Links(Links)
   ) u_links (
-      .clk_i,
+      .clk_i(clk_i.links),
       .rst_i,
       .cycles_per_flit_i(straps_i.link_cycles_per_flit),
       .paused_o(paused),
       .router_wants_i(Links'(router_wants)),
       .collective_may_o(collective_may),
       .collective_sends_i(collective_sends),
-      .busy_o(links_busy)
+      .busy_o(busy_o.links)
   );
 
   wf_packetizer #(
@@ -171,18 +182,18 @@ module wf_node
       .Routing(routing_e'(Routing)),
       .Switching(switching_e'(Switching))
   ) u_packetizer (
-      .clk_i,
+      .clk_i(clk_i.host),
       .rst_i,
       .straps_i,
-      .dimension_i,
+      .dimension_i(dimension),
       .command_valid_i(command_tvalid_i),
       .command_ready_o(command_tready_o),
       .command_i(command_tdata_i),
       .data_valid_i(send_tvalid_i),
       .data_ready_o(send_tready_o),
       .data_i(send_tdata_i),
-      .tag_o(in_tag[Host]),
-      .data_o(in_data[Host]),
+      .tag_o(injected_tag),
+      .data_o(injected_data),
       .credit_i(Vcs'(freed[Host]) << freed_vc[Host]),
       .busy_o(packetizer_busy)
   );
@@ -191,7 +202,7 @@ module wf_node
       .Vcs(Vcs),
       .FlitBits(FlitBits)
   ) u_depacketizer (
-      .clk_i,
+      .clk_i(clk_i.host),
       .rst_i,
       .tag_i(packet_tag[Host]),
       .data_i(packet_data[Host]),
@@ -207,6 +218,7 @@ module wf_node
   wf_registers #(
       .Capabilities({Multipliers, FloatingPoint, 5'(Channels), 7'(FlitBits / 8)})
   ) u_registers (
+      .clk_i(clk_i.host),
       .node_i(straps_i.node),
       .remote_valid_i(remote_valid),
       .remote_ready_o(remote_ready),
@@ -224,19 +236,19 @@ module wf_node
       .FloatingPoint(FloatingPoint),
       .Multipliers(Multipliers)
   ) u_collective (
-      .clk_i(collective_clk_i),
+      .clk_i(clk_i.collective),
       .rst_i,
       .rule_valid_i(rule_valid),
       .rule_i(rule_write),
-      .tag_i(link_tag_i),
-      .data_i(link_data_i),
+      .tag_i(in_tag),
+      .data_i(in_data),
       .fold_credit_o(fold_credit),
       .fan_credit_o(fan_credit),
       .open_i(collective_may),
       .sends_o(collective_sends),
       .tag_o(collective_tag),
       .data_o(collective_data),
-      .credit_i(link_credit_i),
+      .credit_i(in_credit),
       .operand_room_o,
       .operand_push_i(operand_tvalid_i && operand_tready_o),
       .operand_channel_i(operand_tdest_i),
@@ -247,12 +259,14 @@ module wf_node
       .result_rule_o(result_tid_o),
       .result_o(result_tdata_o),
       .result_last_o(result_tlast_o),
-      .busy_o(collective_busy_o)
+      .busy_o(busy_o.collective)
   );
 
   assign bresp_o = '0;
   assign rresp_o = '0;
   assign operand_tready_o = 1'(operand_room_o >> operand_tdest_i);
-  assign busy_o = router_wants != '0 || packetizer_busy || links_busy || remote_valid || rule_valid;
+  assign busy_o.router = router_wants != '0 || injected_tag.packet;
+  assign busy_o.host = packetizer_busy || freed[Host] || router_wants[Host] || remote_valid ||
+      rule_valid;
 
 endmodule

@@ -14,7 +14,7 @@ package wf_pkg;
   localparam int MaxVcs = 8;
   localparam int ChannelBits = 4;
   localparam int KeyBits = 10;
-  localparam int OffsetBits = 23;
+  localparam int OffsetBits = 22;
   localparam int PacketFlitsBits = 11;
   localparam int PaceBits = 7;
   localparam int HeaderBits = 64;
@@ -56,6 +56,7 @@ package wf_pkg;
     logic [OffsetBits-1:0] offset;
     logic [KeyBits-1:0] key;
     logic [NodeBits-1:0] source;
+    logic ties_go_down;  // half-way round a ring; a node's packets alternate
     logic [AddressBits-1:0] destination;
   } packet_head_t;
 
@@ -184,7 +185,7 @@ package wf_pkg;
     logic [AddressBits-1:0] via;  // Valiant routing only: the intermediate node
     outlet_t sender;  // collective flits only
     rule_id_t lane;  // a collective flit's rule; a packet's VC is in the channel field
-    logic first;  // packets only
+    logic first;  // a packet's head
     logic last;  // of its packet or operation
     logic collective;  // the link carries a collective flit,
     logic packet;  // or a flit of a packet, or (with neither) nothing
@@ -218,7 +219,15 @@ package wf_pkg;
     logic [MaxVcs-1:0] occupied;
   } probe_t;
 
-  // ---- Straps and registers ----
+  // ---- Clocks, straps and registers ----
+
+  // The parts of a node that can sleep apart.
+  typedef struct packed {
+    logic links;  // pacing, and turns between packets and collective flits
+    logic collective;
+    logic host;  // the network interface
+    logic router;
+  } domains_t;
 
   // One dimension of the network. Coordinates stay at their place in the address, unshifted.
   typedef struct packed {

@@ -101,7 +101,7 @@ int Topology::distance(NodeId from, NodeId to) const {
   return links;
 }
 
-std::vector<NodeId> Topology::route(NodeId from, NodeId to) const {
+std::vector<NodeId> Topology::route(NodeId from, NodeId to, bool ties_go_down) const {
   std::vector<NodeId> path{from};
   for (int dim = 0; dim < dims(); ++dim) {
     const int radix = radices_[dim];
@@ -109,8 +109,7 @@ std::vector<NodeId> Topology::route(NodeId from, NodeId to) const {
     int here = coordinate(from, dim);
     const int direct = std::abs(goal - here);
     bool up = goal > here;
-    // Half-way round a ring, even coordinates go up and odd ones down, which balances the links.
-    if (kind_ == Kind::torus && 2 * direct >= radix) up = 2 * direct == radix ? here % 2 == 0 : !up;
+    if (kind_ == Kind::torus && 2 * direct >= radix) up = 2 * direct == radix ? !ties_go_down : !up;
     while (here != goal) {
       here = (here + (up ? 1 : radix - 1)) % radix;
       path.push_back(with_coordinate(path.back(), dim, here));

@@ -19,23 +19,23 @@ module wf_collective
     input logic        rule_valid_i,
     input rule_write_t rule_i,
 
-    input  flit_tag_t                   tag_i        [Links],
-    input  logic         [FlitBits-1:0] data_i       [Links],
-    output rule_credit_t                fold_credit_o[Links],
-    output rule_credit_t                fan_credit_o [Links],
+    input  flit_tag_t    [Links-1:0]               tag_i,
+    input  logic         [Links-1:0][FlitBits-1:0] data_i,
+    output rule_credit_t [Links-1:0]               fold_credit_o,
+    output rule_credit_t [Links-1:0]               fan_credit_o,
 
-    input  logic      [   Links-1:0] open_i,
-    output logic      [   Links-1:0] sends_o,
-    output flit_tag_t                tag_o   [Links],
-    output logic      [FlitBits-1:0] data_o  [Links],
+    input  logic      [Links-1:0]               open_i,
+    output logic      [Links-1:0]               sends_o,
+    output flit_tag_t [Links-1:0]               tag_o,
+    output logic      [Links-1:0][FlitBits-1:0] data_o,
     /* verilator lint_off UNUSEDSIGNAL */
-    input  credit_t                  credit_i[Links],
+    input  credit_t   [Links-1:0]               credit_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
-    output logic [   Channels-1:0] operand_room_o,
-    input  logic                   operand_push_i,     // only to a channel with room
+    output logic [Channels-1:0]    operand_room_o,
+    input  logic                   operand_push_i,  // only to a channel with room
     input  logic [ChannelBits-1:0] operand_channel_i,
-    input  logic [   FlitBits-1:0] operand_i,
+    input  logic [FlitBits-1:0]    operand_i,
     input  logic                   operand_last_i,
 
     output logic                    result_valid_o,
@@ -47,7 +47,6 @@ module wf_collective
     output logic busy_o
 );
 
-  localparam int Inputs = Links + 1;
   localparam int Self = Links;
   localparam int Host = Links + 1;
   localparam int Stride = 1 << ChannelBits;
@@ -56,9 +55,10 @@ module wf_collective
     $error("wf_collective needs 1 to 16 channels and a depth of at least 2");
   end
 
-  flit_tag_t fold_tag[Inputs], fan_tag[Inputs], exit_tag[Links+2];
-  logic [FlitBits-1:0] fold_in[Inputs], fan_in[Inputs], fold_data, fold_host_data, fan_data;
-  rule_credit_t fold_credit[Inputs], fan_credit[Inputs];
+  flit_tag_t operand_tag;
+  flit_tag_t [Links+1:0] exit_tag;
+  logic [FlitBits-1:0] fold_data, fold_host_data, fan_data;
+  rule_credit_t host_credit, turn_credit;
   offer_t fold_offer, fan_offer;
   logic fold_valid, fold_done, fold_busy, fan_valid, fan_done, fan_busy, host_full;
   /* verilator lint_off UNUSEDSIGNAL */
@@ -83,7 +83,7 @@ module wf_collective
 
   always_ff @(posedge clk_i) begin
     outlets_t returned;
-    returned = outlet_bit(fold_credit[Self]) | outlet_bit(fan_credit[Self]);
+    returned = outlet_bit(host_credit) | outlet_bit(turn_credit);
     for (int p = 0; p < Links; p++) begin
       returned |= outlet_bit(credit_i[p].from_fold) | outlet_bit(credit_i[p].from_fan);
     end
@@ -116,26 +116,17 @@ module wf_collective
   // ---- Engines ----
 
   for (genvar p = 0; p < Links; p++) begin : g_link
-    assign fold_tag[p] = tag_i[p];
-    assign fold_in[p] = data_i[p];
-    assign fan_tag[p] = tag_i[p];
-    assign fan_in[p] = data_i[p];
-    assign fold_credit_o[p] = fold_credit[p];
-    assign fan_credit_o[p] = fan_credit[p];
     assign tag_o[p] = exit_tag[p];
     assign data_o[p] = fold_exits[p] ? fold_data : fan_data;
   end
 
-  assign fold_tag[Self] = '{
+  assign operand_tag = '{
           sender: {1'b1, ENGINE_FOLD, operand_channel_i},
           lane: {ENGINE_FOLD, operand_channel_i},
           last: operand_last_i,
           collective: operand_push_i,
           default: '0
       };
-  assign fold_in[Self] = operand_i;
-  assign fan_tag[Self] = exit_tag[Self];
-  assign fan_in[Self] = fold_data;
 
   wf_fold #(
       .Links(Links),
@@ -149,9 +140,9 @@ module wf_collective
       .rst_i,
       .rule_valid_i,
       .rule_i,
-      .tag_i(fold_tag),
-      .data_i(fold_in),
-      .credit_o(fold_credit),
+      .tag_i({operand_tag, tag_i}),
+      .data_i({operand_i, data_i}),
+      .credit_o({host_credit, fold_credit_o}),
       .has_credit_i(Channels'(has_credit[0])),
       .take_credit_o(fold_takes),
       .valid_o(fold_valid),
@@ -172,9 +163,9 @@ module wf_collective
       .rst_i,
       .rule_valid_i,
       .rule_i,
-      .tag_i(fan_tag),
-      .data_i(fan_in),
-      .credit_o(fan_credit),
+      .tag_i({exit_tag[Self], tag_i}),
+      .data_i({fold_data, data_i}),
+      .credit_o({turn_credit, fan_credit_o}),
       .has_credit0_i(Channels'(has_credit[1])),
       .has_credit1_i(Channels'(has_credit[3])),
       .take_credit0_o(fan_takes0),

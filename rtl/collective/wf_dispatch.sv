@@ -20,7 +20,7 @@ module wf_dispatch
     input  logic      [Exits-1:0] open_i,
     output logic      [Exits-1:0] fold_exits_o,
     output logic      [Exits-1:0] fan_exits_o,
-    output flit_tag_t             tag_o       [Exits]
+    output flit_tag_t [Exits-1:0] tag_o
 );
 
   typedef logic [Exits-1:0] exits_t;

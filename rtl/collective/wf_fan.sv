@@ -17,9 +17,9 @@ module wf_fan
     input rule_write_t rule_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
-    input  flit_tag_t                   tag_i   [Inputs],
-    input  logic         [FlitBits-1:0] data_i  [Inputs],
-    output rule_credit_t                credit_o[Inputs],
+    input  flit_tag_t    [Inputs-1:0]               tag_i,
+    input  logic         [Inputs-1:0][FlitBits-1:0] data_i,
+    output rule_credit_t [Inputs-1:0]               credit_o,
 
     input  logic [Channels-1:0] has_credit0_i,
     input  logic [Channels-1:0] has_credit1_i,
@@ -45,7 +45,8 @@ module wf_fan
   channels_t enabled_q, in_operation_q;
   channels_t to_target0_q, to_target1_q, to_host_q;  // where each channel's next flit goes
 
-  channels_t occupied[Inputs], ready, issued;
+  channels_t [Inputs-1:0] occupied;
+  channels_t ready, issued;
   logic [FlitBits-1:0] front[Inputs];
   logic [Inputs-1:0] front_last;
   logic [IndexBits-1:0] channel;

@@ -25,19 +25,19 @@ module wf_fold
     input rule_write_t rule_i,
     /* verilator lint_on UNUSEDSIGNAL */
 
-    input  flit_tag_t                   tag_i   [Inputs],
-    input  logic         [FlitBits-1:0] data_i  [Inputs],
-    output rule_credit_t                credit_o[Inputs],
+    input  flit_tag_t    [Inputs-1:0]               tag_i,
+    input  logic         [Inputs-1:0][FlitBits-1:0] data_i,
+    output rule_credit_t [Inputs-1:0]               credit_o,
 
     input  logic [Channels-1:0] has_credit_i,
     output logic [Channels-1:0] take_credit_o,
 
     // The oldest result, offered until done_i.
-    output logic                   valid_o,
-    output offer_t                 offer_o,
-    output logic   [ FlitBits-1:0] data_o,
-    output logic   [ FlitBits-1:0] host_data_o,
-    input  logic                   done_i,
+    output logic                  valid_o,
+    output offer_t                offer_o,
+    output logic   [FlitBits-1:0] data_o,
+    output logic   [FlitBits-1:0] host_data_o,
+    input  logic                  done_i,
 
     output logic busy_o
 );
@@ -54,10 +54,11 @@ module wf_fold
   rule_t rule_q[1<<IndexBits];
   channels_t enabled_q, has_target_q, in_operation_q;
   logic [Inputs-1:0] uses_q[1<<IndexBits];
-  channels_t needs_q[Inputs];  // the operation is not over for this input
+  channels_t [Inputs-1:0] needs_q;  // the operation is not over for this input
   logic [SlotBits:0] issued_q, retired_q;
 
-  channels_t occupied[Inputs], ready;
+  channels_t [Inputs-1:0] occupied;
+  channels_t ready;
   logic [FlitBits-1:0] front[Inputs];
   logic [Inputs-1:0] front_last, pop;
   logic [IndexBits-1:0] channel;

@@ -13,16 +13,16 @@ module wf_rule_queues
     input logic rst_i,
 
     /* verilator lint_off UNUSEDSIGNAL */
-    input flit_tag_t                tag_i [Inputs],
+    input flit_tag_t [Inputs-1:0]               tag_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    input logic      [FlitBits-1:0] data_i[Inputs],
+    input logic      [Inputs-1:0][FlitBits-1:0] data_i,
 
-    output logic         [ Channels-1:0] occupied_o[Inputs],
-    input  logic         [IndexBits-1:0] channel_i,
-    output logic         [ FlitBits-1:0] data_o    [Inputs],
-    output logic         [   Inputs-1:0] last_o,
-    input  logic         [   Inputs-1:0] pop_i,
-    output rule_credit_t                 credit_o  [Inputs]
+    output logic         [Inputs-1:0][Channels-1:0] occupied_o,
+    input  logic         [IndexBits-1:0]            channel_i,
+    output logic         [FlitBits-1:0]             data_o[Inputs],
+    output logic         [Inputs-1:0]               last_o,
+    input  logic         [Inputs-1:0]               pop_i,
+    output rule_credit_t [Inputs-1:0]               credit_o
 );
 
   for (genvar i = 0; i < Inputs; i++) begin : g_input

@@ -8,22 +8,22 @@ module wf_arbiter #(
     input logic rst_i,
 
     input  logic [    Count-1:0] request_i,
-    output logic [IndexBits-1:0] winner_o,   // 0 if nobody asks
+    output logic [IndexBits-1:0] winner_o,
     input  logic                 used_i,
     input  logic                 stay_i      // with used_i: the winner's turn is not over
 );
 
   logic [Count-1:0] ahead_q;  // who comes before the order wraps round
 
+  function automatic logic [IndexBits-1:0] first_of(logic [Count-1:0] pool);
+    logic [Count-1:0] lowest = pool & ~(pool - 1'b1);
+    for (int b = 0; b < IndexBits; b++) first_of[b] = |(lowest & with_bit(b));
+  endfunction
+
   always_comb begin
-    logic [Count-1:0] pool, lowest;
-    pool = '0;
-    lowest = '0;
-    winner_o = '0;
+    winner_o = 'x;
     if (request_i != '0) begin
-      pool   = (request_i & ahead_q) != '0 ? request_i & ahead_q : request_i;
-      lowest = pool & ~(pool - 1'b1);
-      for (int b = 0; b < IndexBits; b++) winner_o[b] = |(lowest & with_bit(b));
+      winner_o = first_of((request_i & ahead_q) != '0 ? request_i & ahead_q : request_i);
     end
   end
 

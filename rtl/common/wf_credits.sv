@@ -17,27 +17,26 @@ module wf_credits #(
     output logic [Count-1:0] all_o     // is empty
 );
 
-  logic [Count-1:0] plane_q[Bits];
+  logic [Bits-1:0][Count-1:0] plane_q;
+
+  task automatic count();
+    logic [Count-1:0] carry = take_i ^ give_i;
+    logic [Count-1:0] plane, any = '0, batch = '1, all = '1;
+    for (int b = 0; b < Bits; b++) begin
+      plane = plane_q[b] ^ carry;
+      carry &= plane_q[b] ^ take_i;
+      any |= plane;
+      batch = batch_i[b] ? batch & plane : batch | plane;
+      if (Depth[b]) all &= plane;
+      plane_q[b] <= plane;
+    end
+    any_o   <= any;
+    batch_o <= batch;
+    all_o   <= all;
+  endtask
 
   always_ff @(posedge clk_i) begin
-    if (take_i != give_i) begin
-      logic [Count-1:0] carry, plane, any, batch, all;
-      carry = take_i ^ give_i;
-      any   = '0;
-      batch = '1;
-      all   = '1;
-      for (int b = 0; b < Bits; b++) begin
-        plane = plane_q[b] ^ carry;
-        carry &= plane_q[b] ^ take_i;
-        any |= plane;
-        batch = batch_i[b] ? batch & plane : batch | plane;
-        if (Depth[b]) all &= plane;
-        plane_q[b] <= plane;
-      end
-      any_o   <= any;
-      batch_o <= batch;
-      all_o   <= all;
-    end
+    count();
     if (rst_i) begin
       for (int b = 0; b < Bits; b++) plane_q[b] <= {Count{Depth[b]}};
       any_o   <= '1;

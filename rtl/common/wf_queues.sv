@@ -29,8 +29,14 @@ module wf_queues #(
   logic [MarkBits-1:0] mark_q[Words];
   logic [Count-1:0][SlotBits-1:0] write_q, read_q;
 
-  assign data_o = data_q[{read_queue_i, read_q[read_queue_i]}];
-  assign mark_o = mark_q[{read_queue_i, read_q[read_queue_i]}];
+  always_comb begin
+    data_o = 'x;
+    mark_o = 'x;
+    if (occupied_o != '0) begin
+      data_o = data_q[{read_queue_i, read_q[read_queue_i]}];
+      mark_o = mark_q[{read_queue_i, read_q[read_queue_i]}];
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (pop_i) begin

@@ -28,7 +28,7 @@ module wf_depacketizer
 
   packet_head_t place_q[1<<IndexBits];
   /* verilator lint_off UNUSEDSIGNAL */
-  packet_head_t place;  // the destination has done its job
+  packet_head_t place;  // the routing fields have done their job
   /* verilator lint_on UNUSEDSIGNAL */
   placement_t placement;
   logic [IndexBits-1:0] vc;

@@ -14,8 +14,8 @@ module wf_packetizer
     input logic rst_i,
 
     /* verilator lint_off UNUSEDSIGNAL */
-    input straps_t    straps_i,
-    input dimension_t dimension_i[Dims],  // for randomized routing
+    input straps_t               straps_i,
+    input dimension_t [Dims-1:0] dimension_i,  // for randomized routing
     /* verilator lint_on UNUSEDSIGNAL */
 
     input  logic                     command_valid_i,
@@ -35,7 +35,7 @@ module wf_packetizer
   transfer_t rest_q;  // its flits are those in no packet yet
   logic [OffsetBits-1:0] offset_q;
   logic [PacketFlitsBits-1:0] payload_q;  // flits that the open packet still needs
-  logic valid_q, first_q, last_q;
+  logic valid_q, first_q, last_q, ties_go_down_q;
   logic [VcBits-1:0] vc_q, free_vc, vc;
   logic [Vcs-1:0] can_start, can_send, empty;
   logic [AddressBits-1:0] via;
@@ -50,7 +50,7 @@ module wf_packetizer
       .rst_i,
       .packet_flits_i(straps_i.packet_flits),
       .send_i(Vcs'(sends) << vc),
-      .last_i(last_q),
+      .last_i(Vcs'(sends && last_q) << vc),
       .credit_i,
       .can_start_o(can_start),
       .can_send_o(can_send),
@@ -92,7 +92,7 @@ module wf_packetizer
   assign tag_o = '{
           via: via,
           lane: rule_id_t'(vc),
-          first: first_q,
+          first: sends && first_q,
           last: last_q,
           packet: sends,
           default: '0
@@ -109,8 +109,10 @@ module wf_packetizer
         offset: offset,
         key: transfer.key,
         source: straps_i.node,
+        ties_go_down: ties_go_down_q,
         destination: transfer.destination
     };
+    ties_go_down_q <= !ties_go_down_q;
     rest_q <= transfer;
     rest_q.flits <= transfer.flits - payload;
     offset_q <= offset + OffsetBits'(payload);
@@ -137,6 +139,7 @@ module wf_packetizer
     end
     if (rst_i) begin
       valid_q <= 1'b0;
+      ties_go_down_q <= straps_i.node[0];
       payload_q <= '0;
       rest_q.flits <= '0;
     end

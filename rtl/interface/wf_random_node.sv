@@ -11,7 +11,7 @@ module wf_random_node
 
     input logic       [           15:0] seed_i,
     input logic       [AddressBits-1:0] here_i,
-    input dimension_t                   dimension_i[Dims],
+    input dimension_t [       Dims-1:0] dimension_i,
 
     input  logic                   next_i,
     output logic [AddressBits-1:0] address_o

@@ -20,10 +20,11 @@ module wf_input_port
     /* verilator lint_on UNUSEDSIGNAL */
     input logic      [FlitBits-1:0] data_i,
 
-    // The VCs behind each output.
-    input logic [Vcs-1:0] can_start_i[Outputs],
-    input logic [Vcs-1:0] can_send_i [Outputs],
-    input logic [Vcs-1:0] empty_i    [Outputs],
+    // The VCs behind each output, and the outputs that are in the middle of a packet.
+    input logic [Outputs-1:0][Vcs-1:0] can_start_i,
+    input logic [Outputs-1:0][Vcs-1:0] can_send_i,
+    input logic [Outputs-1:0][Vcs-1:0] empty_i,
+    input logic [Outputs-1:0]          held_i,
 
     // The bid, and the VC here that it comes from.
     output logic      [ Outputs-1:0] request_o,
@@ -40,6 +41,7 @@ module wf_input_port
   localparam int AdaptiveOutputs = Adaptive ? Outputs - 1 : 0;
   localparam int IndexBits = Vcs > 1 ? $clog2(Vcs) : 1;
   localparam int OutputBits = $clog2(Outputs);
+  localparam int PatienceBits = 4;
   localparam int MarkBits = Routing == ROUTING_VALIANT ? AddressBits + 1 : 1;
   localparam int RouteBits = Adaptive ? $bits(route_t) : MaxVcs + PortBits;
 
@@ -47,22 +49,30 @@ module wf_input_port
   logic [Vcs-1:0] routed_q, started_q;
   logic [Vcs-1:0][PortBits-1:0] port_q;
   logic [Vcs-1:0][MaxVcs-1:0] vcs_q;
-  logic [Vcs-1:0][MaxDims-1:0] adaptive_ports_q;
+  logic [Vcs-1:0][2**PortBits-1:0] adaptive_ports_q;
   logic [Vcs-1:0] adaptive_vcs_q;  // the same for every packet
 
+  logic [IndexBits+PatienceBits-1:0] packets_q;
+
   logic [IndexBits-1:0] in_vc, bidder;
-  logic [Vcs-1:0] occupied, has_next_route, whole, ready, usable, empty;
+  logic [Vcs-1:0] occupied, has_next_route, whole, ready, candidates, usable, empty;
   logic [MarkBits-1:0] mark;
   logic [RouteBits-1:0] next_route;
   logic [OutputBits-1:0] port;
   logic [VcBits-1:0] next_vc;
-  logic tail_leaves, head_arrives, head_is_front;
+  logic head_is_front, head_waits;
 
   assign in_vc = IndexBits'(tag_i.lane.channel);
-  assign tail_leaves = grant_i && mark[0];
-  assign head_arrives = tag_i.packet && tag_i.first;
-  assign head_is_front = !routed_q[in_vc] ||
-      (tail_leaves && bidder == in_vc && !has_next_route[in_vc]);
+
+  always_comb begin
+    head_is_front = 1'b0;
+    head_waits = 1'b0;
+    if (tag_i.first) begin
+      head_is_front = !routed_q[in_vc] ||
+          (grant_i && mark[0] && bidder == in_vc && !has_next_route[in_vc]);
+      head_waits = !head_is_front;
+    end
+  end
 
   wf_queues #(
       .Count(Vcs),
@@ -92,7 +102,7 @@ module wf_input_port
   ) u_routes (
       .clk_i,
       .rst_i,
-      .push_i(head_arrives && !head_is_front),
+      .push_i(head_waits),
       .push_queue_i(in_vc),
       .data_i(RouteBits'(route_i)),
       .mark_i('0),
@@ -100,7 +110,7 @@ module wf_input_port
       .read_queue_i(bidder),
       .data_o(next_route),
       .mark_o(),
-      .pop_i(tail_leaves && has_next_route[bidder])
+      .pop_i(grant_i && mark[0] && has_next_route[bidder])
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
@@ -112,28 +122,48 @@ module wf_input_port
     assign whole = '1;
   end
 
+  function automatic logic [Vcs-1:0] behind(logic [Outputs*Vcs-1:0] all, logic [OutputBits-1:0] to);
+    return Vcs'(all >> (to * Vcs));
+  endfunction
+
   function automatic logic [Vcs-1:0] usable_on_route(logic [IndexBits-1:0] vc);
-    logic [OutputBits-1:0] to = OutputBits'(port_q[vc]);
-    return Vcs'(vcs_q[vc]) & (started_q[vc] ? can_send_i[to] : can_start_i[to]);
+    return Vcs'(vcs_q[vc]) & behind(started_q[vc] ? can_send_i : can_start_i, OutputBits'(port_q[vc]));
   endfunction
 
   // An adaptive VC must be empty, so that the head is at its front and free to take the escape.
   function automatic logic [Vcs-1:0] usable_adaptively(logic [IndexBits-1:0] vc,
                                                        logic [OutputBits-1:0] to);
     if (started_q[vc] || !adaptive_ports_q[vc][PortBits'(to)]) return '0;
-    return adaptive_vcs_q & can_start_i[to] & empty_i[to];
+    return adaptive_vcs_q & behind(can_start_i & empty_i, to);
+  endfunction
+
+  function automatic logic [Vcs-1:0] ready_vcs();
+    for (int v = 0; v < Vcs; v++) begin
+      ready_vcs[v] = usable_on_route(IndexBits'(v)) != '0;
+      for (int o = 0; o < AdaptiveOutputs; o++) begin
+        ready_vcs[v] |= usable_adaptively(IndexBits'(v), OutputBits'(o)) != '0;
+      end
+    end
+  endfunction
+
+  // A head that bids for a held output will probably lose, and waste this input's cycle, so other
+  // VCs go first. Every so often one VC, each in turn, is put first instead, so that none starves.
+  function automatic logic [Vcs-1:0] favored_vcs();
+    for (int v = 0; v < Vcs; v++) favored_vcs[v] = !1'(held_i >> OutputBits'(port_q[v]));
+    if (PatienceBits'(packets_q) == '0) favored_vcs = Vcs'(1'b1) << (packets_q >> PatienceBits);
+    return favored_vcs | started_q;
   endfunction
 
   always_comb begin
     ready = '0;
+    candidates = '0;
     if (occupied != '0) begin
-      for (int v = 0; v < Vcs; v++) begin
-        ready[v] = usable_on_route(IndexBits'(v)) != '0;
-        for (int o = 0; o < AdaptiveOutputs; o++) begin
-          ready[v] |= usable_adaptively(IndexBits'(v), OutputBits'(o)) != '0;
-        end
+      ready = ready_vcs() & occupied & whole;
+      candidates = ready;
+      if ((ready & (ready - 1'b1)) != '0) begin
+        candidates &= favored_vcs();
+        if (candidates == '0) candidates = ready;
       end
-      ready &= occupied & whole;
     end
   end
 
@@ -142,33 +172,34 @@ module wf_input_port
   ) u_arbiter (
       .clk_i,
       .rst_i,
-      .request_i(ready),
+      .request_i(candidates),
       .winner_o(bidder),
       .used_i(grant_i),
       .stay_i(!mark[0])
   );
 
+  // The output with the most empty VCs is the least loaded.
+  function automatic logic [OutputBits-1:0] best_port(output logic [Vcs-1:0] vcs);
+    logic [Vcs-1:0] offer, best = '0;
+    best_port = OutputBits'(port_q[bidder]);
+    for (int o = 0; o < AdaptiveOutputs; o++) begin
+      offer = usable_adaptively(bidder, OutputBits'(o));
+      if ($countones(offer) > $countones(best)) begin
+        best = offer;
+        best_port = OutputBits'(o);
+      end
+    end
+    vcs = Adaptive && best != '0 ? best : usable_on_route(bidder);
+  endfunction
+
   always_comb begin
-    logic [Vcs-1:0] offer, best;
-    offer = '0;
-    best = '0;
-    port = '0;
+    port = 'x;
     usable = '0;
-    empty = '0;
+    empty = 'x;
     request_o = '0;
     if (ready != '0) begin
-      port   = OutputBits'(port_q[bidder]);
-      usable = usable_on_route(bidder);
-      // The output with the most empty VCs is the least loaded.
-      for (int o = 0; o < AdaptiveOutputs; o++) begin
-        offer = usable_adaptively(bidder, OutputBits'(o));
-        if ($countones(offer) > $countones(best)) begin
-          best   = offer;
-          usable = offer;
-          port   = OutputBits'(o);
-        end
-      end
-      empty = empty_i[port];
+      port = best_port(usable);
+      empty = behind(empty_i, port);
       request_o = Outputs'(1'b1) << port;
     end
   end
@@ -182,7 +213,11 @@ module wf_input_port
   );
 
   assign vc_o = VcBits'(bidder);
-  assign tag_o = '{
+
+  always_comb begin
+    tag_o = 'x;
+    if (ready != '0) begin
+      tag_o = '{
           via: AddressBits'({{AddressBits{1'b0}}, mark} >> 1),
           lane: rule_id_t'(next_vc),
           first: !started_q[bidder],
@@ -190,27 +225,33 @@ module wf_input_port
           packet: 1'b1,
           default: '0
       };
+    end
+  end
 
   task automatic load_front(logic [IndexBits-1:0] vc, route_t route);
     routed_q[vc] <= 1'b1;
     port_q[vc] <= route.port;
     vcs_q[vc] <= route.vcs;
-    adaptive_ports_q[vc] <= route.adaptive_ports;
-    if (route.adaptive_vcs != '0) adaptive_vcs_q <= Vcs'(route.adaptive_vcs);
+    if (Adaptive) begin
+      adaptive_ports_q[vc] <= (2 ** PortBits)'(route.adaptive_ports);
+      if (route.adaptive_vcs != '0) adaptive_vcs_q <= Vcs'(route.adaptive_vcs);
+    end
   endtask
 
   always_ff @(posedge clk_i) begin
     if (grant_i) begin
+      if (mark[0]) packets_q <= packets_q + 1'b1;
       started_q[bidder] <= !mark[0];
       routed_q[bidder] <= !mark[0];
       port_q[bidder] <= PortBits'(port);
       vcs_q[bidder] <= MaxVcs'(1'b1) << next_vc;
       if (mark[0] && has_next_route[bidder]) load_front(bidder, route_t'(next_route));
     end
-    if (head_arrives && head_is_front) load_front(in_vc, route_i);
+    if (head_is_front) load_front(in_vc, route_i);
     if (rst_i) begin
       routed_q  <= '0;
       started_q <= '0;
+      packets_q <= '0;
     end
   end
 

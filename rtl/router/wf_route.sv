@@ -20,14 +20,12 @@ module wf_route
     // Each routing and each kind of network reads only its own part of these.
     /* verilator lint_off UNUSEDSIGNAL */
     input logic       [AddressBits-1:0] here_i,
-    input dimension_t                   dimension_i[Dims],
+    input dimension_t [       Dims-1:0] dimension_i,
 
-    input  logic                     valid_i,
-    input  logic   [AddressBits-1:0] destination_i,
-    input  logic   [AddressBits-1:0] via_i,          // O1TURN takes its order from the lowest bit
-    input  logic   [     VcBits-1:0] vc_i,
+    input  flit_tag_t    tag_i,   // O1TURN takes its order from the lowest bit of via
+    input  packet_head_t head_i,
     /* verilator lint_on UNUSEDSIGNAL */
-    output route_t                   route_o
+    output route_t       route_o  // if the flit is a head
 );
 
   localparam int HostPort = Hypercube ? Dims : 2 * Dims;
@@ -64,8 +62,7 @@ module wf_route
       unit = dimension.mask & ~(dimension.mask << 1);
       radix = {1'b0, dimension.top} + {1'b0, unit};
       twice_direct = {step_in.down ? from - to : to - from, 1'b0};
-      // Half-way round, even coordinates go up and odd ones down, which balances the links.
-      step_in.wrap_ahead = twice_direct == radix ? step_in.down != |(from & unit) :
+      step_in.wrap_ahead = twice_direct == radix ? step_in.down != head_i.ties_go_down :
                                                    twice_direct > radix;
       step_in.down ^= step_in.wrap_ahead;
       step_in.wrap_now = from == (step_in.down ? '0 : dimension.top);
@@ -79,7 +76,7 @@ module wf_route
   function automatic vcs_t ring_class(step_t step, logic goes_straight);
     /* verilator lint_on UNUSEDSIGNAL */
     if (step.wrap_ahead) return step.wrap_now ? AllVcs : BeforeWrap;
-    if (goes_straight && (step.wrap_behind || !BeforeWrap[vc_i])) return AllVcs & ~BeforeWrap;
+    if (goes_straight && (step.wrap_behind || !BeforeWrap[VcBits'(tag_i.lane.channel)])) return AllVcs & ~BeforeWrap;
     return AllVcs;
   endfunction
 
@@ -89,12 +86,12 @@ module wf_route
     logic [PortBits-1:0] port, turn;
     step_t step;
 
-    came_in_second = TwoPhases && InPort != HostPort && !FirstPhase[vc_i];
+    came_in_second = TwoPhases && InPort != HostPort && !FirstPhase[VcBits'(tag_i.lane.channel)];
     second = came_in_second;
-    if (Routing == ROUTING_O1TURN && InPort == HostPort) second = via_i[0];
-    if (Routing == ROUTING_VALIANT && via_i == here_i) second = 1'b1;
+    if (Routing == ROUTING_O1TURN && InPort == HostPort) second = tag_i.via[0];
+    if (Routing == ROUTING_VALIANT && tag_i.via == here_i) second = 1'b1;
     backwards = Routing == ROUTING_O1TURN && second;
-    goal = Routing == ROUTING_VALIANT && !second ? via_i : destination_i;
+    goal = Routing == ROUTING_VALIANT && !second ? tag_i.via : head_i.destination;
 
     route = '{port: PortBits'(HostPort), vcs: AllVcs, default: '0};
     found = 1'b0;
@@ -120,8 +117,8 @@ module wf_route
   endfunction
 
   always_comb begin
-    route_o = '0;
-    if (valid_i) route_o = route();
+    route_o = 'x;
+    if (tag_i.first) route_o = route();
   end
 
 endmodule

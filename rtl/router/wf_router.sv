@@ -22,24 +22,24 @@ module wf_router
     input logic rst_i,
 
     input logic       [    AddressBits-1:0] address_i,
-    input dimension_t                       dimension_i   [Dims],
+    input dimension_t [           Dims-1:0] dimension_i,
     input logic       [PacketFlitsBits-1:0] packet_flits_i,
 
-    input  flit_tag_t                tag_i         [Ports],
-    input  logic      [FlitBits-1:0] data_i        [Ports],
-    output logic      [   Ports-1:0] freed_o,                // a slot of this input's VC freed_vc_o
-    output logic      [  VcBits-1:0] freed_vc_o    [Ports],
+    input  flit_tag_t [Ports-1:0]               tag_i,
+    input  logic      [Ports-1:0][FlitBits-1:0] data_i,
+    output logic      [Ports-1:0]               freed_o,     // a slot of this input's VC freed_vc_o
+    output logic      [Ports-1:0][  VcBits-1:0] freed_vc_o,
 
-    output flit_tag_t                tag_o         [Ports],
-    output logic      [FlitBits-1:0] data_o        [Ports],
-    input  logic      [     Vcs-1:0] credit_i      [Links],
+    output flit_tag_t [Ports-1:0]               tag_o,
+    output logic      [Ports-1:0][FlitBits-1:0] data_o,
+    input  logic      [Links-1:0][     Vcs-1:0] credit_i,
 
     input  logic [Ports-1:0] paused_i,  // the output cannot take a flit, so inputs bid elsewhere
     input  logic [Ports-1:0] taken_i,   // somebody else uses it in this cycle; may arrive late
     output logic [Ports-1:0] wanted_o,
 
-    output probe_t                     probe_o     [Ports],
-    output logic   [MaxVcs*MaxVcs-1:0] wanted_vcs_o[Ports]
+    output probe_t [Ports-1:0]                    probe_o,
+    output logic   [Ports-1:0][MaxVcs*MaxVcs-1:0] wanted_vcs_o
 );
 
   localparam int IndexBits = $clog2(Ports);
@@ -51,20 +51,48 @@ module wf_router
     $error("this routing needs at least 2 VCs");
   end
 
-  logic [Vcs-1:0] can_start[Ports], can_send[Ports], empty[Ports];
-  logic [Ports-1:0] request[Ports], grant[Ports];
-  flit_tag_t bid_tag[Ports];
-  logic [FlitBits-1:0] bid_data[Ports];
+  logic [Ports-1:0][Vcs-1:0] startable, sendable, can_start, can_send, empty, sent, sent_last;
+  logic [Ports-1:0] held_q, sends, sends_last;
+  logic [Ports-1:0] request[Ports];
+  flit_tag_t bid_tag[2**IndexBits];
+  logic [FlitBits-1:0] bid_data[2**IndexBits];
+
+  // The host takes whatever it is sent while it is not paused, so its credits come straight back.
+  wf_vc_tracker #(
+      .Vcs(Ports * Vcs),
+      .Depth(Depth),
+      .Switching(Switching)
+  ) u_vcs (
+      .clk_i,
+      .rst_i,
+      .packet_flits_i,
+      .send_i(sent),
+      .last_i(sent_last),
+      .credit_i({sent[Links], credit_i}),
+      .can_start_o(startable),
+      .can_send_o(sendable),
+      .empty_o(empty)
+  );
+
+  always_comb begin
+    can_start = startable;
+    can_send  = sendable;
+    if (paused_i != '0) begin
+      for (int o = 0; o < Ports; o++) begin
+        can_start[o] &= {Vcs{!paused_i[o]}};
+        can_send[o] &= {Vcs{!paused_i[o]}};
+      end
+    end
+  end
 
   always_comb begin
     wanted_o = '0;
     for (int i = 0; i < Ports; i++) wanted_o |= request[i];
   end
 
-  always_comb begin
-    freed_o = '0;
-    for (int o = 0; o < Ports; o++) freed_o |= grant[o];
-  end
+  assign sends = wanted_o & ~taken_i;
+
+  always_ff @(posedge clk_i) held_q <= rst_i ? '0 : (held_q | sends) & ~sends_last;
 
   for (genvar i = 0; i < Ports; i++) begin : g_input
     route_t route;
@@ -78,10 +106,8 @@ module wf_router
     ) u_route (
         .here_i(address_i),
         .dimension_i,
-        .valid_i(tag_i[i].packet && tag_i[i].first),
-        .destination_i(data_i[i][AddressBits-1:0]),
-        .via_i(tag_i[i].via),
-        .vc_i(VcBits'(tag_i[i].lane.channel)),
+        .tag_i(tag_i[i]),
+        .head_i(data_i[i][HeaderBits-1:0]),
         .route_o(route)
     );
 
@@ -101,6 +127,7 @@ module wf_router
         .can_start_i(can_start),
         .can_send_i(can_send),
         .empty_i(empty),
+        .held_i(held_q),
         .request_o(request[i]),
         .tag_o(bid_tag[i]),
         .data_o(bid_data[i]),
@@ -111,17 +138,14 @@ module wf_router
     );
   end
 
+  logic [IndexBits-1:0] winner[Ports];
+
   for (genvar o = 0; o < Ports; o++) begin : g_output
     logic [Ports-1:0] bids;
-    logic [IndexBits-1:0] winner;
-    logic [Vcs-1:0] startable, sendable;
-    logic sends;
-
-    assign sends = wanted_o[o] && !taken_i[o];
 
     always_comb begin
       bids = '0;
-      if (sends) for (int i = 0; i < Ports; i++) bids[i] = request[i][o];
+      if (sends[o]) for (int i = 0; i < Ports; i++) bids[i] = request[i][o];
     end
 
     // A packet keeps its turn until its tail, which frees buffers sooner than interleaving does.
@@ -131,34 +155,39 @@ module wf_router
         .clk_i,
         .rst_i,
         .request_i(bids),
-        .winner_o(winner),
-        .used_i(sends),
-        .stay_i(!tag_o[o].last)
+        .winner_o(winner[o]),
+        .used_i(sends[o]),
+        .stay_i(!sends_last[o])
     );
 
-    assign grant[o]  = Ports'(sends) << winner;
-    assign tag_o[o]  = sends ? bid_tag[winner] : '0;
-    assign data_o[o] = bid_data[winner];
+    always_comb begin
+      tag_o[o]  = '0;
+      data_o[o] = 'x;
+      if (sends[o]) begin
+        tag_o[o]  = bid_tag[winner[o]];
+        data_o[o] = bid_data[winner[o]];
+      end
+    end
+  end
 
-    wf_vc_tracker #(
-        .Vcs(Vcs),
-        .Depth(Depth),
-        .Switching(Switching),
-        .Buffered(o < Links)
-    ) u_vcs (
-        .clk_i,
-        .rst_i,
-        .packet_flits_i,
-        .send_i(Vcs'(sends) << tag_o[o].lane.channel),
-        .last_i(tag_o[o].last),
-        .credit_i(o < Links ? credit_i[o%Links] : '0),
-        .can_start_o(startable),
-        .can_send_o(sendable),
-        .empty_o(empty[o])
-    );
+  always_comb begin
+    freed_o = '0;
+    sent = '0;
+    sent_last = '0;
+    sends_last = '0;
+    for (int o = 0; o < Ports; o++) begin
+      if (sends[o]) begin
+        freed_o |= Ports'(1'b1) << winner[o];
+        sends_last[o] = bid_tag[winner[o]].last;
+        sent[o] = Vcs'(1'b1) << bid_tag[winner[o]].lane.channel;
+        sent_last[o] = sent[o] & {Vcs{sends_last[o]}};
+      end
+    end
+  end
 
-    assign can_start[o] = paused_i[o] ? '0 : startable;
-    assign can_send[o]  = paused_i[o] ? '0 : sendable;
+  for (genvar i = Ports; i < 2 ** IndexBits; i++) begin : g_no_input
+    assign bid_tag[i]  = 'x;
+    assign bid_data[i] = 'x;
   end
 
 endmodule

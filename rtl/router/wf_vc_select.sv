@@ -10,11 +10,14 @@ module wf_vc_select
     output logic [VcBits-1:0] vc_o
 );
 
-  logic [Vcs-1:0] pool;
-  logic [MaxVcs-1:0] lowest;
+  function automatic logic [VcBits-1:0] first_of(logic [Vcs-1:0] pool);
+    logic [MaxVcs-1:0] lowest = MaxVcs'(Vcs'(pool & ~(pool - 1'b1)));
+    return {|(lowest & 8'hf0), |(lowest & 8'hcc), |(lowest & 8'haa)};
+  endfunction
 
-  assign pool   = (usable_i & empty_i) != '0 ? usable_i & empty_i : usable_i;
-  assign lowest = MaxVcs'(Vcs'(pool & ~(pool - 1'b1)));
-  assign vc_o   = {|(lowest & 8'hf0), |(lowest & 8'hcc), |(lowest & 8'haa)};
+  always_comb begin
+    vc_o = 'x;
+    if (usable_i != '0) vc_o = first_of((usable_i & empty_i) != '0 ? usable_i & empty_i : usable_i);
+  end
 
 endmodule

@@ -2,7 +2,7 @@
 // parameter set, together with Verilator's output.
 //
 // A node's outputs depend on its registers alone, so nodes can be clocked in any order; and it says
-// itself which of its two clocks it needs, so the others are left out.
+// itself which of its clocks it needs, so the others are left out.
 #include <verilated.h>
 
 #include <algorithm>
@@ -24,8 +24,7 @@ constexpr int kLinks = sizeof(Pins::link_tag_i) / sizeof(IData);
 constexpr int kDims = sizeof(Pins::dimension_i) / sizeof(QData);
 constexpr std::size_t kFlitBytes = sizeof(Pins::send_tdata_i);
 
-constexpr unsigned kPacketClock = 1;
-constexpr unsigned kCollectiveClock = 2;
+constexpr unsigned kAllClocks = (1U << hw::Domains::bits) - 1;
 
 constexpr auto kPacketFlit = hw::FlitTag{.packet = true}.pack();
 constexpr auto kCollectiveFlit = hw::FlitTag{.collective = true}.pack();
@@ -54,7 +53,7 @@ class VerilatedFabric final : public Fabric {
       for (int d = 0; d < kDims; ++d) node.pins->dimension_i[d] = wiring.dimensions[d].pack();
       node.pins->rst_i = 1;
       node.model->eval();
-      pulse(node, kPacketClock | kCollectiveClock);
+      pulse(node, kAllClocks);
       node.pins->rst_i = 0;
     }
   }
@@ -78,7 +77,8 @@ class VerilatedFabric final : public Fabric {
   void drive(std::uint32_t node, const HostInputs& inputs) override {
     set_host_pins(*nodes_[node].pins, inputs);
     nodes_[node].driven = true;
-    wake(node, clocks(inputs.for_packets(), inputs.for_collectives()));
+    wake(node,
+         hw::Domains{.collective = inputs.for_collectives(), .host = inputs.for_packets()}.pack());
   }
 
   void step(std::uint64_t cycle) override {
@@ -147,10 +147,6 @@ class VerilatedFabric final : public Fabric {
     std::array<std::array<VcCounters, hw::kMaxVcs>, kLinks> vcs{};
   };
 
-  static unsigned clocks(bool packets, bool collectives) {
-    return (packets ? kPacketClock : 0) | (collectives ? kCollectiveClock : 0);
-  }
-
   static void set_host_pins(Pins& pins, const HostInputs& inputs) {
     pins.command_tvalid_i = inputs.command_valid;
     pins.command_tdata_i = inputs.command;
@@ -174,11 +170,10 @@ class VerilatedFabric final : public Fabric {
   /// A rising edge, and then the falling one with nothing offered any more.
   static void pulse(Node& node, unsigned clocks) {
     Pins& pins = *node.pins;
-    pins.clk_i = (clocks & kPacketClock) != 0;
-    pins.collective_clk_i = (clocks & kCollectiveClock) != 0;
+    pins.clk_i = clocks;
     node.model->eval();
 
-    pins.clk_i = pins.collective_clk_i = 0;
+    pins.clk_i = 0;
     for (int p = 0; p < kLinks; ++p) pins.link_tag_i[p] = pins.link_credit_i[p] = 0;
     if (std::exchange(node.driven, false)) set_host_pins(pins, {});
     node.model->eval();
@@ -196,9 +191,10 @@ class VerilatedFabric final : public Fabric {
     pins.link_credit_i[signal.to.port] = signal.credit;
     copy_flit(&pins.link_data_i[signal.to.port], signal.data.data());
     link_flits_ += (signal.tag & (kPacketFlit | kCollectiveFlit)) != 0 ? 1 : 0;
-    wake(signal.to.node,
-         clocks(((signal.tag & kPacketFlit) | (signal.credit & kVcCredit)) != 0,
-                ((signal.tag & kCollectiveFlit) | (signal.credit & kRuleCredits)) != 0));
+    const hw::Domains reached{
+        .collective = ((signal.tag & kCollectiveFlit) | (signal.credit & kRuleCredits)) != 0,
+        .router = ((signal.tag & kPacketFlit) | (signal.credit & kVcCredit)) != 0};
+    wake(signal.to.node, reached.pack());
   }
 
   void clock(std::uint32_t n, std::vector<Signal>& wires) {
@@ -218,7 +214,7 @@ class VerilatedFabric final : public Fabric {
       copy_flit(wires.back().data.data(), &pins.link_data_o[p]);
     }
     if ((pins.receive_tvalid_o | pins.result_tvalid_o) != 0) offering_.push_back(n);
-    wake(n, clocks(pins.busy_o != 0, pins.collective_busy_o != 0));
+    wake(n, pins.busy_o);
   }
 
   /// Books the node's present state for the cycles before `end`, in which it has not changed.

@@ -35,8 +35,9 @@ class Topology {
   [[nodiscard]] NodeId with_coordinate(NodeId node, int dim, int value) const;
   /// Links on a shortest path.
   [[nodiscard]] int distance(NodeId from, NodeId to) const;
-  /// The nodes that dimension-order routing visits, both ends included.
-  [[nodiscard]] std::vector<NodeId> route(NodeId from, NodeId to) const;
+  /// The nodes that dimension-order routing visits, both ends included. Half-way round a ring, a
+  /// node's packets go up and down in turn.
+  [[nodiscard]] std::vector<NodeId> route(NodeId from, NodeId to, bool ties_go_down = false) const;
 
   /// Link ports of a router: 2d (up) and 2d + 1 (down) in dimension d, or d on a hypercube.
   [[nodiscard]] int ports() const { return kind_ == Kind::hypercube ? dims() : 2 * dims(); }

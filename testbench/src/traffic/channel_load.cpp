@@ -26,7 +26,10 @@ class LinkLoads {
     for (std::size_t n = 0; n < topology_.size(); ++n) {
       const auto& targets = destinations.targets(node_at(n));
       for (const NodeId target : targets) {
-        add_path(node_at(n), target, order, share / static_cast<double>(targets.size()));
+        const double half = share / static_cast<double>(targets.size()) / 2;
+        for (const bool ties_go_down : {false, true}) {
+          add_path(node_at(n), target, order, ties_go_down, half);
+        }
       }
     }
   }
@@ -57,32 +60,34 @@ class LinkLoads {
   }
 
   /// The ordered pairs of one row's nodes whose way leaves coordinate `from` in this direction.
-  [[nodiscard]] int pairs_crossing(int radix, int from, bool up) const {
+  [[nodiscard]] double pairs_crossing(int radix, int from, bool up) const {
     if (topology_.kind() != Topology::Kind::torus) {
       const int behind = up ? from + 1 : radix - from;
       return behind * (radix - behind);
     }
     const int farthest = (radix - 1) / 2;
-    // Half-way round, even coordinates go up and odd ones down.
-    const int half_way = radix % 2 != 0 ? 0 : (radix / 2 + ((from % 2 == 0) == up ? 1 : 0)) / 2;
-    return farthest * (farthest + 1) / 2 + half_way;
+    // Half-way round, packets go up and down in turn.
+    return farthest * (farthest + 1) / 2.0 + (radix % 2 == 0 ? radix / 4.0 : 0);
   }
 
-  void add_path(NodeId here, NodeId to, const std::vector<int>& order, double load) {
+  void add_path(NodeId here, NodeId to, const std::vector<int>& order, bool ties_go_down,
+                double load) {
     for (const int dim : order) {
       const NodeId corner = topology_.with_coordinate(here, dim, topology_.coordinate(to, dim));
       if (corner == here) continue;
-      const auto path = topology_.route(here, corner);
-      const int port = dim * ports_per_dim_ + (leaves_downwards(here, path[1], dim) ? 1 : 0);
+      const auto path = topology_.route(here, corner, ties_go_down);
+      const int port =
+          dim * ports_per_dim_ + (leaves_downwards(here, path[1], dim, ties_go_down) ? 1 : 0);
       for (std::size_t hop = 0; hop + 1 < path.size(); ++hop) at(path[hop], port) += load;
       here = corner;
     }
   }
 
-  [[nodiscard]] bool leaves_downwards(NodeId here, NodeId next, int dim) const {
+  [[nodiscard]] bool leaves_downwards(NodeId here, NodeId next, int dim, bool ties_go_down) const {
     if (ports_per_dim_ == 1) return false;
     // On a ring of two, both ports lead to the same node.
-    if (topology_.radices()[dim] == 2) return next < here;
+    if (topology_.radices()[dim] == 2)
+      return topology_.kind() == Topology::Kind::torus ? ties_go_down : next < here;
     return topology_.neighbor(here, 2 * dim) != next;
   }
 
