@@ -12,7 +12,18 @@ namespace wormfold {
 namespace {
 
 /// Cycles from a host into its router, and out of the last router into the other host.
-constexpr double kEndCycles = 4;
+constexpr double kInterfaceCycles = 3;
+/// The driver's header, which leads every message, behind the head flit.
+constexpr double kHeaderBytes = 16;
+
+double header_flits(const NetworkConfig& network) {
+  return std::ceil(kHeaderBytes / static_cast<double>(network.flit_bytes())) + 1;
+}
+
+/// Flits on the wire for each flit of payload.
+double packing(const NetworkConfig& network) {
+  return 1 + 1.0 / std::max(1, network.longest_packet() - 1);
+}
 
 /// Levels below the root of the tree that the planner would make.
 int tree_levels(const GroupLayout& layout) {
@@ -26,11 +37,14 @@ int tree_levels(const GroupLayout& layout) {
 
 CostParameters CostParameters::of(const Machine& machine) {
   const NetworkConfig& network = machine.network;
-  const double payload = std::max(1, network.longest_packet() - 1);
+  // A virtual channel moves one bufferful in the time that a credit takes to come back.
+  const double credit_loop = 2.0 + 2 * network.link_delay();
+  const double flit = packing(network) * std::max<double>(network.link_cycles_per_flit,
+                                                          credit_loop / network.vc_depth);
   return {.startup = static_cast<double>(machine.host.startup),
-          .ends = kEndCycles,
+          .ends = kInterfaceCycles + header_flits(network) * network.link_cycles_per_flit,
           .hop = 1.0 + network.link_delay(),
-          .flit = network.link_cycles_per_flit * (1 + 1 / payload),
+          .flit = flit,
           .combine = static_cast<double>(machine.host.combine)};
 }
 
@@ -41,18 +55,30 @@ double CostModel::flits(double bytes) const {
 double CostModel::stream(double bytes, const Traffic& traffic) const {
   const NetworkConfig& network = group.machine().network;
   const double port = traffic.both_ways && !network.host_full_duplex ? 2 : 1;
-  return flits(bytes) * t.flit * std::max(traffic.sharing, port / network.link_cycles_per_flit);
+  const double turns = std::max(port, traffic.sharing * network.link_cycles_per_flit);
+  return flits(bytes) * std::max(t.flit, turns * packing(network)) + header_flits(network) * turns;
+}
+
+double CostModel::period(double bytes, const Traffic& traffic) const {
+  return std::max(t.startup, stream(bytes, traffic));
+}
+
+bool CostModel::is_pushed(double bytes) const {
+  return bytes <= static_cast<double>(group.machine().bytes_to_push);
 }
 
 double CostModel::latency(double bytes, const Traffic& traffic) const {
-  const Machine& machine = group.machine();
-  double one_way = t.ends + traffic.hops * t.hop;
-  if (machine.network.switching == Switching::store_and_forward) {
-    const double packet = machine.network.longest_packet();
-    one_way +=
-        traffic.hops * std::min(packet, flits(bytes) + 1) * machine.network.link_cycles_per_flit;
+  const NetworkConfig& network = group.machine().network;
+  const double header = header_flits(network);
+  double way = t.ends + traffic.hops * t.hop;
+  if (network.switching == Switching::store_and_forward) {
+    const double packet = std::min<double>(network.longest_packet(), flits(bytes) + header);
+    way += (traffic.hops + 1) * (packet - 1) * network.link_cycles_per_flit;
   }
-  return bytes > static_cast<double>(machine.bytes_to_push) ? 3 * one_way : one_way;
+  // The pushed bytes hide the acknowledgement's round trip, as far as they go.
+  const double push = stream(static_cast<double>(group.machine().bytes_to_push));
+  const double wait = is_pushed(bytes) ? 0 : std::max(0.0, 2 * way - push);
+  return way + wait - stream(0);
 }
 
 Estimate CostModel::message(double bytes, const Traffic& traffic) const {
@@ -75,13 +101,13 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
                                                   : call.block_bytes(0);
   const bool rounds =
       call.reduces() && is_floating(call.type) && (call.op == Op::sum || call.op == Op::prod);
-  const double alu = rounds ? 6 : 0;
+  const double alu = rounds ? 5 : 0;
   const double delay = network.link_delay();
-  const double levels = tree_levels(layout) + 1;
+  const double levels = tree_levels(layout);
   const double port = network.host_full_duplex ? 1 : 2;
   const double per_flit = std::max<double>(port, network.link_cycles_per_flit);
 
-  double cycles = model.t.startup + levels * (5 + 2 * delay) +
+  double cycles = model.t.startup + 7 + levels * (5 + 2 * delay) +
                   model.flits(static_cast<double>(bytes)) * per_flit;
   if (collective == scan || collective == exscan) return cycles + layout.size() * (4 + delay + alu);
   return cycles + levels * alu;

@@ -49,6 +49,12 @@ void ScheduleBuilder::send(int to, const Region& source) {
   if (source.bytes > 0) add({.kind = Step::Kind::send, .peer = to, .source = source});
 }
 
+void ScheduleBuilder::send_next(int to, const Region& source) {
+  Step step{.kind = Step::Kind::send, .peer = to, .source = source};
+  if (last_send_) step.after = {*last_send_};
+  if (source.bytes > 0) add(std::move(step));
+}
+
 void ScheduleBuilder::receive(int from, const Region& target) {
   if (target.bytes > 0) add({.kind = Step::Kind::receive, .peer = from, .target = target});
 }
@@ -126,7 +132,10 @@ void ScheduleBuilder::check(const Step& step) const {
 
 void ScheduleBuilder::add(Step step) {
   check(step);
-  if (step.kind == Step::Kind::send) step.tag = sent_[step.peer]++;
+  if (step.kind == Step::Kind::send) {
+    step.tag = sent_[step.peer]++;
+    last_send_ = schedule_.steps.size();
+  }
   if (step.kind == Step::Kind::receive) step.tag = received_[step.peer]++;
   track(step.source, false, step);
   track(step.right, false, step);

@@ -62,9 +62,14 @@ struct CostModel {
   CostModel(const Group& of, const CostParameters& parameters) : group{of}, t{parameters} {}
 
   [[nodiscard]] double flits(double bytes) const;
-  /// Cycles for which a message keeps its slowest link or port busy: m t_w without contention.
+  /// Cycles for which a message keeps its slowest link or port busy: without contention, m t_w and
+  /// its header.
   [[nodiscard]] double stream(double bytes, const Traffic& traffic = {}) const;
-  /// t_0 + l t_h, and any wait for the receiver's acknowledgement.
+  /// From one message to the next, when a host sends them back to back.
+  [[nodiscard]] double period(double bytes, const Traffic& traffic = {}) const;
+  /// Whether all of a message goes without the receiver's acknowledgement.
+  [[nodiscard]] bool is_pushed(double bytes) const;
+  /// The rest of a message's time, apart from t_s: the way, and any wait for an acknowledgement.
   [[nodiscard]] double latency(double bytes, const Traffic& traffic = {}) const;
   /// m t_c.
   [[nodiscard]] double combining(double bytes) const { return flits(bytes) * t.combine; }

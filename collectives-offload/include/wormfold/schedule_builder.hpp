@@ -34,6 +34,8 @@ class ScheduleBuilder {
   Region scratch(std::size_t bytes);
 
   void send(int to, const Region& source);
+  /// A send that also waits for the send before it.
+  void send_next(int to, const Region& source);
   void receive(int from, const Region& target);
   /// target = left op right. The target is one of the operands, or overlaps neither.
   void combine(const Region& left, const Region& right, const Region& target);
@@ -74,6 +76,7 @@ class ScheduleBuilder {
   std::array<Ranges, 3> ranges_;
   std::unordered_map<int, std::uint32_t> sent_;
   std::unordered_map<int, std::uint32_t> received_;
+  std::optional<std::uint32_t> last_send_;
   /// The steps before this one are behind a fence, which is the last of them.
   std::uint32_t fenced_ = 0;
 };

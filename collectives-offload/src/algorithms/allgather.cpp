@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "algorithms/butterfly.hpp"
 #include "algorithms/families.hpp"
@@ -109,12 +110,16 @@ void bruck(ScheduleBuilder& s, const Blocks& all) {
 
 Estimate bruck_cost(const CostModel& model, double block) {
   const int ranks = model.group.size();
-  Estimate total;
-  for (int have = 1; have < ranks; have *= 2) {
-    total +=
-        model.message(block * std::min(have, ranks - have), model.group.layout().rotation(-have));
+  std::vector<Round> rounds;
+  unsigned more = 1;
+  for (int have = 1; have < ranks && block > 0; have *= 2) {
+    more = std::min(have, ranks - have);
+    const Traffic traffic = model.group.layout().rotation(-have);
+    const double bytes = block * more;
+    rounds.push_back({model.message(bytes, traffic), model.period(bytes, traffic),
+                      model.stream(bytes, traffic)});
   }
-  return total;
+  return overlapping_rounds(rounds, std::bit_width(more - 1));
 }
 
 struct Way {

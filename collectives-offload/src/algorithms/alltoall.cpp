@@ -39,8 +39,7 @@ Estimate pairwise_cost(const CostModel& model, const Call& call) {
     const int step = 1 + sample * (ranks - 2) / std::max(1, samples - 1);
     traffic = model.group.layout().traffic(
         "pairwise", step, [&](int rank) { return pairwise_peer(ranks, rank, step); });
-    steps += {std::max(model.t.startup, model.stream(bytes, traffic) + kMessageGap),
-              traffic.contended()};
+    steps += {model.period(bytes, traffic), traffic.contended()};
   }
   return (ranks - 2.0) / samples * steps + model.message(bytes, traffic);
 }

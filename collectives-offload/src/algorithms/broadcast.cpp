@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "algorithms/butterfly.hpp"
 #include "algorithms/families.hpp"
@@ -16,12 +17,9 @@ Region load_root(ScheduleBuilder& s) {
 
 void sequential(ScheduleBuilder& s) {
   const int root = s.call().root;
-  TreeLinks star{root};
-  if (s.rank() == root) {
-    star = {.children = rotated(s.ranks(), root + 1)};
-    star.children.pop_back();
-  }
-  broadcast_down(s, star, load_root(s));
+  const Region data = load_root(s);
+  if (s.rank() != root) return s.receive(root, data);
+  for (int step = 1; step < s.ranks(); ++step) s.send((root + step) % s.ranks(), data);
 }
 
 void binomial(ScheduleBuilder& s) {
@@ -41,7 +39,8 @@ Estimate neighbors_cost(const CostModel& model, const Call& call) {
   const auto [rounds, depth, hops] = neighbor_tree_shape(model.group, call.root);
   if (bytes == 0 || depth == 0) return {};
   return depth * model.message(bytes, {.hops = 1.0 * hops / depth}) +
-         Estimate{(rounds - depth) * std::max(model.t.startup, model.stream(bytes))};
+         Estimate{(rounds - depth) *
+                  (model.is_pushed(bytes) ? model.period(bytes) : model.message(bytes).cycles)};
 }
 
 void pipeline(ScheduleBuilder& s) {
@@ -57,29 +56,59 @@ int dimensions(const Group& group) {
   return std::countr_zero(group.nodes().size());
 }
 
-Segmented plan_disjoint_trees(const CostModel& model, const Call& call) {
+struct DisjointTreesPlan {
+  /// Segments that leave the root, one a round.
+  Segmented rounds;
+  /// Messages that make up a segment: see `disjoint_trees`.
+  int halves = 1;
+};
+
+DisjointTreesPlan plan_disjoint_trees(const CostModel& model, const Call& call) {
+  constexpr int kMostSegments = 1024;
   const int dims = dimensions(model.group);
+  const double bytes = most_bytes(call);
+  if (dims == 0) return {};
   // The dimensions take turns, so their average counts.
-  Traffic mean{.hops = 0, .sharing = 0};
+  Traffic mean{.hops = 0, .sharing = 0, .both_ways = true};
   for (int dim = 0; dim < dims; ++dim) {
     const Traffic round = Butterfly::round_traffic(model.group, 1 << dim);
     mean.hops += round.hops;
     mean.sharing += round.sharing;
   }
-  if (dims == 0) return {};
   mean.hops /= dims;
   mean.sharing /= dims;
-  return plan_pipeline(model, most_bytes(call), dims == 1 ? 1 : dims + 1, mean, false);
+  if (dims == 1) return {{1, model.message(bytes, {.hops = mean.hops})}};
+
+  const auto whole =
+      best_segments(model, bytes, kMostSegments, mean, [&](int count, double segment) {
+        return (count + dims) * model.message(segment, mean).cycles;
+      });
+  const auto halved =
+      best_segments(model, bytes, kMostSegments, mean, [&](int count, double segment) {
+        const double half = segment / 2;
+        const double start = model.t.startup;
+        const bool paced =
+            !mean.contended() && model.is_pushed(half) && model.stream(half, mean) <= start;
+        const double round =
+            std::max(model.message(half, mean).cycles, 2 * model.period(half, mean));
+        return paced ? (count + dims) * round + start : HUGE_VAL;
+      });
+  if (halved.cost.cycles < whole.cost.cycles) return {halved, 2};
+  return {whole};
 }
 
 /// Johnsson and Ho's edge-disjoint spanning binomial trees. Segment i leaves the root in round i,
 /// along dimension i mod d. It doubles through that half of the cube in the next d - 1 rounds, and
 /// crosses back in the last. In round r all messages use dimension r mod d, so each rank sends at
 /// most one and receives at most one.
+///
+/// That holds only while the ranks keep in step. Either each round ends with a fence, or a segment
+/// goes as two messages so short that start-ups set the pace, and one travels during the other's.
 void disjoint_trees(ScheduleBuilder& s) {
   const int dims = dimensions(s.group());
-  const int segments = plan_disjoint_trees(CostModel{s.group()}, s.call()).segments;
-  const Blocks parts = Blocks::even(load_root(s), segments, 1);
+  const auto plan = plan_disjoint_trees(CostModel{s.group()}, s.call());
+  const int segments = plan.rounds.segments;
+  const Blocks parts = Blocks::even(load_root(s), segments * plan.halves, 1);
   // The segment that crosses from `node`, which is numbered from the root, in this round.
   const auto segment_from = [&](int node, int round) {
     if (node == 0) return round;
@@ -92,24 +121,38 @@ void disjoint_trees(ScheduleBuilder& s) {
   const int node = s.rank() ^ s.call().root;
   for (int round = 0; dims > 0 && round < segments + dims; ++round) {
     const int bit = 1 << round % dims;
-    if (const int out = segment_from(node, round); exists(out)) s.send(s.rank() ^ bit, parts[out]);
-    if (const int in = segment_from(node ^ bit, round); exists(in)) {
-      s.receive(s.rank() ^ bit, parts[in]);
+    const int peer = s.rank() ^ bit;
+    const int out = segment_from(node, round);
+    const int in = segment_from(node ^ bit, round);
+    for (int half = 0; half < plan.halves; ++half) {
+      if (exists(out)) s.send_next(peer, parts[out * plan.halves + half]);
+      if (exists(in)) s.receive(peer, parts[in * plan.halves + half]);
     }
+    if (plan.halves == 2 || segments == 1) continue;
+    // Nothing else flows to the root, which would run ahead.
+    if (node == bit && exists(round + 1)) s.signal(peer);
+    node == 0 && exists(round + 1) ? s.await(peer) : s.fence();
   }
 }
 
 Estimate disjoint_trees_cost(const CostModel& model, const Call& call) {
-  return plan_disjoint_trees(model, call).cost;
+  return plan_disjoint_trees(model, call).rounds.cost;
+}
+
+/// With fewer elements than ranks, the vector goes down the scatter's tree in one piece.
+bool can_scatter(const Group& group, const Call& call) {
+  return call.count >= group.nodes().size();
 }
 
 void scatter_allgather(ScheduleBuilder& s) {
+  if (!can_scatter(s.group(), s.call())) return binomial(s);
   const Blocks blocks = Blocks::even(load_root(s), s.ranks(), s.call().element_size());
   binomial_scatter(s, blocks);
   fastest_allgather(s, blocks);
 }
 
 Estimate scatter_allgather_cost(const CostModel& model, const Call& call) {
+  if (!can_scatter(model.group, call)) return binomial_cost(model, call);
   const double block = most_bytes(call) / model.group.size();
   return binomial_scatter_cost(model, call.root, block) + fastest_allgather_cost(model, block);
 }
@@ -134,7 +177,7 @@ std::vector<Algorithm> broadcast_algorithms() {
        pipeline_cost,
        "(p - 1) T(m/k) + (k - 1) max(t_s, m t_w / k)"},
       {"disjoint-trees", kBroadcast, disjoint_trees, unless_power_of_two, disjoint_trees_cost,
-       "(log p + 1) T(m/k) + (k - 1) max(t_s, m t_w / k)"},
+       "(k + log p) T(m/k), or (k/2 + log p) T(m/k) + t_s if m t_w / k < t_s"},
       {"scatter-allgather",
        kBroadcast,
        scatter_allgather,

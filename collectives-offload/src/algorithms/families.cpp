@@ -24,6 +24,18 @@ double mean_bytes(const CostModel& model, const Call& call) {
   return static_cast<double>(call.block_offset(model.group.size())) / model.group.size();
 }
 
+Estimate overlapping_rounds(const std::vector<Round>& rounds, std::size_t needed) {
+  if (rounds.empty()) return {};
+  Estimate at_receiver{rounds.back().receive};
+  Estimate at_sender = rounds.back().whole;
+  for (std::size_t i = 0; i + 1 < rounds.size(); ++i) {
+    at_receiver += rounds[i].whole;
+    at_sender += i < needed ? rounds[i].whole : Estimate{rounds[i].send};
+  }
+  return {std::max(at_receiver.cycles, at_sender.cycles),
+          at_receiver.contended || at_sender.contended};
+}
+
 double most_bytes(const Call& call) {
   const std::size_t count = call.counts.empty() ? call.count : std::ranges::max(call.counts);
   return static_cast<double>(count * call.element_size());

@@ -22,9 +22,6 @@ std::vector<Algorithm> reduce_scatter_algorithms();
 std::vector<Algorithm> scan_algorithms();
 std::vector<Algorithm> shift_algorithms();
 
-/// Cycles of a host port that a message takes besides its payload.
-inline constexpr double kMessageGap = 2;
-
 // Obstacles.
 std::string unless_commutative(const Group& group, const Call& call);
 std::string unless_power_of_two(const Group& group, const Call& call);
@@ -35,12 +32,24 @@ double mean_bytes(const CostModel& model, const Call& call);
 /// The bytes of a vector, or of the largest block.
 double most_bytes(const Call& call);
 
+/// A round in which each rank sends to one 2^k ranks away.
+struct Round {
+  /// Until the receiver can use the data.
+  Estimate whole;
+  /// Until the sender can send again.
+  double send;
+  /// What it adds at a receiver that is already late.
+  double receive;
+};
+/// The last round's messages hold data from only the first `needed` rounds. Between powers of two
+/// that is not all of them, and the last round starts early.
+Estimate overlapping_rounds(const std::vector<Round>& rounds, std::size_t needed);
+
 /// Sends each rank its block of `all`, which is read at the root only. Elsewhere, `all` says where
 /// to keep the blocks that pass through.
 void binomial_scatter(ScheduleBuilder& s, const Blocks& all);
-/// The root sends a vector or a block to each other rank, or receives one from each.
+/// The root sends a vector or a block to each other rank.
 Estimate sequential_send_cost(const CostModel& model, const Call& call);
-Estimate sequential_receive_cost(const CostModel& model, const Call& call);
 
 /// Each of these fills `all`, in which this rank's own block is already in place.
 void ring_allgather(ScheduleBuilder& s, const Blocks& all);

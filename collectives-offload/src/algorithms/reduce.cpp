@@ -31,10 +31,13 @@ Estimate serial_cost(const CostModel& model, const Call& call) {
   const int others = model.group.size() - 1;
   if (others == 0 || bytes == 0) return {};
   const double combining = model.combining(bytes);
-  Estimate total = sequential_receive_cost(model, call);
-  total.cycles =
-      std::max(total.cycles + combining, model.message(bytes).cycles + others * combining);
-  return total;
+  // All ranks push at once, and in no order, before the root can take them in theirs.
+  const double pushed = std::min(bytes, static_cast<double>(model.group.machine().bytes_to_push));
+  const double each =
+      model.stream(pushed) +
+      (model.is_pushed(bytes) ? combining / 2 : std::max(combining, model.stream(bytes - pushed)));
+  const double first = model.message(bytes).cycles;
+  return {first + std::max(combining + (others - 1) * each, others * combining), others > 1};
 }
 
 void binomial(ScheduleBuilder& s) {
@@ -87,7 +90,7 @@ std::vector<Algorithm> reduce_algorithms() {
   constexpr auto kReduce = Collective::reduce;
   return {
       {"binomial", kReduce, binomial, {}, binomial_cost, "log p (T(m) + m t_c)"},
-      {"serial", kReduce, serial, {}, serial_cost, "T(m) + m t_c + (p - 2) m max(t_w, t_c)"},
+      {"serial", kReduce, serial, {}, serial_cost, "T(m) + m t_c + (p - 2) m (t_w + t_c / 2)"},
       {"neighbor-tree", kReduce, neighbors, unless_commutative, neighbors_cost, "S (T(m) + m t_c)"},
       {"pipeline", kReduce, pipeline, unless_commutative, pipeline_cost,
        "(p - 1) (T(m/k) + m t_c / k) + (k - 1) max(t_s + m t_c / k, m t_w / k)"},

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "algorithms/families.hpp"
 #include "algorithms/segments.hpp"
 
@@ -70,14 +72,19 @@ void recursive_doubling(ScheduleBuilder& s) {
 Estimate recursive_doubling_cost(const CostModel& model, const Call& call) {
   const double bytes = most_bytes(call);
   const int ranks = model.group.size();
-  Estimate total;
-  for (int offset = 1; offset < ranks; offset *= 2) {
+  std::vector<Round> rounds;
+  unsigned last_sender = 0;
+  for (int offset = 1; offset < ranks && bytes > 0; offset *= 2) {
     const int combines =
         is_exclusive(call) ? (offset > 1 ? 1 : 0) + (3 * offset < ranks ? 1 : 0) : 1;
-    total += model.message(bytes, upward(model.group, offset)) +
-             Estimate{combines * model.combining(bytes)};
+    const double combining = combines * model.combining(bytes);
+    const Traffic traffic = upward(model.group, offset);
+    const double late = model.is_pushed(bytes) ? 0 : model.stream(bytes, traffic);
+    rounds.push_back({model.message(bytes, traffic) + Estimate{combining},
+                      model.period(bytes, traffic), late + combining});
+    last_sender = ranks - 1 - offset;
   }
-  return total;
+  return overlapping_rounds(rounds, std::bit_width(last_sender));
 }
 
 }  // namespace

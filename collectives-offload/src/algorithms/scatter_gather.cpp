@@ -52,6 +52,14 @@ void gather_up_tree(ScheduleBuilder& s) {
   if (s.rank() != s.call().root) s.send(place.parent, blocks.range(place.own.first, place.own.end));
 }
 
+Estimate sequential_receive_cost(const CostModel& model, const Call& call) {
+  const double bytes = mean_bytes(model, call);
+  const int ranks = model.group.size();
+  if (ranks == 1 || bytes == 0) return {};
+  // All send at once, and compete for the links into the root.
+  return model.message(bytes) + Estimate{(ranks - 2) * model.stream(bytes), ranks > 2};
+}
+
 Estimate scatter_tree_cost(const CostModel& model, const Call& call) {
   return binomial_scatter_cost(model, call.root, most_bytes(call));
 }
@@ -66,7 +74,7 @@ void binomial_scatter(ScheduleBuilder& s, const Blocks& all) {
   const BinomialPlace place{s.ranks(), s.call().root, s.rank()};
   if (s.rank() != s.call().root) s.receive(place.parent, all.range(place.own.first, place.own.end));
   for (const Subtree& child : place.children) {
-    s.send(child.leader, all.range(child.first, child.end));
+    s.send_next(child.leader, all.range(child.first, child.end));
   }
 }
 
@@ -75,17 +83,7 @@ Estimate sequential_send_cost(const CostModel& model, const Call& call) {
   const int ranks = model.group.size();
   if (ranks == 1 || bytes == 0) return {};
   const Traffic last{.hops = 1.0 * model.group.distance(call.root, wrap(call.root - 1, ranks))};
-  return model.message(bytes, last) +
-         Estimate{(ranks - 2) * std::max(model.t.startup, model.stream(bytes) + kMessageGap)};
-}
-
-Estimate sequential_receive_cost(const CostModel& model, const Call& call) {
-  const double bytes = mean_bytes(model, call);
-  const int ranks = model.group.size();
-  if (ranks == 1 || bytes == 0) return {};
-  // All send at once, and compete for the links into the root.
-  return model.message(bytes) +
-         Estimate{(ranks - 2) * (model.stream(bytes) + kMessageGap), ranks > 2};
+  return model.message(bytes, last) + Estimate{(ranks - 2) * model.period(bytes)};
 }
 
 std::vector<Algorithm> scatter_gather_algorithms() {

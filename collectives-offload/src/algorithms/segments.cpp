@@ -24,7 +24,7 @@ Segmented plan_combined_message(const CostModel& model, double bytes, const Traf
   constexpr int kMostSegments = 32;
   return best_segments(model, bytes, kMostSegments, traffic, [&](int segments, double segment) {
     const double first = model.message(segment, traffic).cycles;
-    const double period = std::max(model.t.startup, model.stream(segment, traffic));
+    const double period = model.period(segment, traffic);
     const double last_arrives = first + (segments - 1) * period;
     const double host_is_free = std::max(first, segments * model.t.startup);
     return std::max(last_arrives + model.combining(segment),

@@ -37,15 +37,32 @@ struct BinomialRound {
   int ranks;
 };
 
-std::vector<BinomialRound> binomial_rounds(const Group& group, int root) {
+enum class Flow { down, up };
+
+/// The most messages on one link, in the round in which subtrees split at `half`.
+double binomial_sharing(const Group& group, int root, int half, Flow flow) {
+  const auto partner = [&](int rank) {
+    const BinomialPlace place{group.size(), root, rank};
+    const auto across = [&](int other) { return (rank ^ other) / half == 1; };
+    if (flow == Flow::up) return rank != root && across(place.parent) ? place.parent : kNobody;
+    const auto child = std::ranges::find_if(place.children, across, &Subtree::leader);
+    return child == place.children.end() ? kNobody : child->leader;
+  };
+  const int number = root * group.size() + half;
+  return group.layout()
+      .traffic(flow == Flow::up ? "tree up" : "tree down", number, partner)
+      .sharing;
+}
+
+std::vector<BinomialRound> binomial_rounds(const Group& group, int root, Flow flow) {
   std::vector<BinomialRound> rounds;
   Subtree tree{root, 0, group.size()};
   for (int half = top_half(group.size()); half > 0; half /= 2) {
     const auto [kept, given] = split(tree, half);
     const bool descends = given.end - given.first >= kept.end - kept.first;
-    rounds.push_back({{.hops = 1.0 * group.distance(kept.leader, given.leader)},
-                      descends,
-                      given.end - given.first});
+    const Traffic traffic{1.0 * group.distance(kept.leader, given.leader),
+                          binomial_sharing(group, root, half, flow)};
+    rounds.push_back({traffic, descends, given.end - given.first});
     tree = descends ? given : kept;
   }
   return rounds;
@@ -55,10 +72,11 @@ std::vector<BinomialRound> binomial_rounds(const Group& group, int root) {
 Estimate cost_down(const CostModel& model, int root, double bytes, double block) {
   Estimate total;
   if (bytes + block == 0) return total;
-  for (const BinomialRound& round : binomial_rounds(model.group, root)) {
+  for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::down)) {
     const double length = bytes + block * round.ranks;
-    total += round.descends ? model.message(length, round.traffic)
-                            : Estimate{std::max(model.t.startup, model.stream(length))};
+    const bool returns_at_once = !round.descends && model.is_pushed(length);
+    total +=
+        returns_at_once ? Estimate{model.period(length)} : model.message(length, round.traffic);
   }
   return total;
 }
@@ -134,9 +152,13 @@ Estimate binomial_scatter_cost(const CostModel& model, int root, double block) {
 
 Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes, bool combines) {
   Estimate total;
-  for (const BinomialRound& round : binomial_rounds(model.group, root)) {
-    // A smaller subtree has sent by the time that its parent is ready.
-    if (round.descends) total += model.message(bytes, round.traffic);
+  for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::up)) {
+    // A smaller subtree has sent by the time that its parent is ready, but through the same port.
+    if (round.descends) {
+      total += model.message(bytes, round.traffic);
+    } else if (model.stream(bytes) > model.t.startup) {
+      total += {model.stream(bytes), true};
+    }
     if (combines) total.cycles += model.combining(bytes);
   }
   return total;
@@ -144,7 +166,7 @@ Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes, bo
 
 Estimate binomial_gather_cost(const CostModel& model, int root, double block) {
   Estimate total;
-  for (const BinomialRound& round : binomial_rounds(model.group, root)) {
+  for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::up)) {
     const double bytes = block * round.ranks;
     total += round.descends ? model.message(bytes, round.traffic) : Estimate{model.stream(bytes)};
   }
@@ -186,7 +208,10 @@ void broadcast_down(ScheduleBuilder& s, const TreeLinks& tree, const Region& dat
   const Blocks parts = Blocks::even(data, segments, 1);
   for (int part = 0; part < segments; ++part) {
     if (tree.parent != kNobody) s.receive(tree.parent, parts[part]);
-    for (const int child : tree.children) s.send(child, parts[part]);
+    // One at a time, or a later child's pushed bytes would delay the child with the most to do.
+    for (const int child : tree.children) {
+      segments == 1 ? s.send_next(child, parts[part]) : s.send(child, parts[part]);
+    }
   }
 }
 
