@@ -22,6 +22,10 @@ bool Call::has_root() const {
          collective == gather;
 }
 
+bool Call::all_know_the_counts() const {
+  return counts.empty() || collective == allgather || collective == reduce_scatter;
+}
+
 std::size_t Call::element_size() const {
   if (user_op) return user_op->element_size;
   return reduces() ? wormfold::element_size(type, op) : size_of(type);

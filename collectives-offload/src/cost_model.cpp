@@ -75,9 +75,9 @@ double CostModel::latency(double bytes, const Traffic& traffic) const {
     const double packet = std::min<double>(network.longest_packet(), flits(bytes) + header);
     way += (traffic.hops + 1) * (packet - 1) * network.link_cycles_per_flit;
   }
-  // The pushed bytes hide the acknowledgement's round trip, as far as they go.
+  // The receiver acknowledges as it posts the receive, so the start-up and the push hide the wait.
   const double push = stream(static_cast<double>(group.machine().bytes_to_push));
-  const double wait = is_pushed(bytes) ? 0 : std::max(0.0, 2 * way - push);
+  const double wait = is_pushed(bytes) ? 0 : std::max(0.0, way - t.startup - push);
   return way + wait - stream(0);
 }
 

@@ -197,7 +197,8 @@ class CollectiveOperation : public Operation {
     const auto serial = static_cast<std::uint32_t>(2 * sequence_ + stage_number_);
     schedule_run_.emplace(
         *member_, ScheduleRun::Job{std::move(schedule), agrees_ ? &call : nullptr, stage_.input,
-                                   stage_.output, serial, on_wrong_length, on_end});
+                                   stage_.output, serial, on_wrong_length, on_end,
+                                   call.all_know_the_counts()});
     if (!stage_.next) pass_turn();
   }
 

@@ -19,10 +19,7 @@ bool same_length(const Call& one, const Call& other) {
   if (one.counts.empty() || other.counts.empty()) {
     return one.counts.empty() == other.counts.empty() && one.count == other.count;
   }
-  // In the others, a rank knows only its own blocks.
-  const bool all_know_all =
-      one.collective == Collective::allgather || one.collective == Collective::reduce_scatter;
-  return !all_know_all || one.counts == other.counts;
+  return !one.all_know_the_counts() || one.counts == other.counts;
 }
 
 /// The first field in which two members differ, or nothing.

@@ -13,6 +13,12 @@ bool tag_matches(std::int64_t wanted, std::int64_t tag) {
   return wanted == kAnyTag || wanted == tag;
 }
 
+Callback on_second_call(Callback callback) {
+  return [callback = std::move(callback), calls = std::make_shared<int>()] {
+    if (++*calls == 2) callback();
+  };
+}
+
 /// The oldest entry under `context` and `peer` that `matches`, or the end.
 template <typename Queue, typename Predicate>
 auto oldest(Queue& queue, std::uint32_t context, int peer, Predicate matches) {
@@ -32,8 +38,8 @@ Iterator older(Iterator one, Iterator other, Iterator end) {
 
 /// The start of every packet but a long message's pushed bytes.
 struct Messenger::Header {
-  std::int64_t tag;  ///< in a pull, the message's number
-  std::uint32_t bytes;
+  std::int64_t tag;                      ///< in a pull, the message's number
+  std::uint32_t bytes;                   ///< in an offer, the key
   std::uint32_t context : kContextBits;  ///< in a pull, the body's key
   Kind kind : 3;
 
@@ -51,6 +57,11 @@ Messenger::Messenger(Engine& engine, const Fabric& fabric, int self)
       transport_{
           engine, fabric, self,
           [this](int peer, Transport::Packet packet) { on_packet(peer, std::move(packet)); }},
+      offers_{transport_,
+              [this](const Envelope& envelope, unsigned key) {
+                transport_.send(envelope.peer,
+                                Header{envelope.tag, key, envelope.context, Kind::offer}.packet());
+              }},
       startup_{fabric.config().costs.startup},
       bytes_to_push_{fabric.config().bytes_to_push},
       // Credit returns by halves, and one message must fit in the other half.
@@ -92,6 +103,27 @@ std::uint64_t Messenger::send(const Envelope& envelope, std::span<const std::byt
   return number;
 }
 
+bool Messenger::worth_an_offer(std::size_t bytes) const {
+  return bytes > bytes_to_push_ && bytes <= transport_.longest_whole_body();
+}
+
+void Messenger::send_to_offer(const Envelope& envelope, std::span<const std::byte> data,
+                              Callback on_sent) {
+  const Callback half_sent = on_second_call(std::move(on_sent));
+  send(envelope, data.first(bytes_to_push_), false, half_sent);
+  offers_.supply(envelope, data.subspan(bytes_to_push_), half_sent);
+}
+
+void Messenger::receive_by_offer(const Envelope& envelope, std::span<std::byte> place,
+                                 Callback on_received) {
+  const Callback half_received = on_second_call(std::move(on_received));
+  offers_.offer(envelope, place.subspan(bytes_to_push_), half_received);
+  receive(envelope, place.first(bytes_to_push_), [this, envelope, half_received](const Received&) {
+    offers_.hurry(envelope);
+    half_received();
+  });
+}
+
 void Messenger::on_packet(int peer, Transport::Packet packet) {
   if (const auto incoming = std::exchange(peers_[peer].pushing, nullptr)) {
     incoming->packet = std::move(packet);
@@ -102,6 +134,8 @@ void Messenger::on_packet(int peer, Transport::Packet packet) {
   std::memcpy(&header, packet.data(), sizeof header);
   if (header.kind == Kind::credit) {
     peers_[peer].buffer_used -= header.bytes;
+  } else if (header.kind == Kind::offer) {
+    offers_.on_offer({header.context, peer, header.tag}, header.bytes);
   } else if (header.kind == Kind::pull) {
     on_pull(peer, header);
   } else {

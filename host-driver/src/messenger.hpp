@@ -18,16 +18,10 @@
 
 #include "engine.hpp"
 #include "fabric.hpp"
+#include "offers.hpp"
 #include "transport.hpp"
 
 namespace wormfold::driver {
-
-/// What a receive matches on. A receive's may hold kAnySource and kAnyTag.
-struct Envelope {
-  std::uint32_t context;
-  int peer;  ///< a world rank
-  std::int64_t tag;
-};
 
 struct Received {
   Envelope envelope;
@@ -46,6 +40,11 @@ class Messenger {
   /// Of a longer message, `place` gets what fits.
   void receive(const Envelope& wanted, std::span<std::byte> place,
                std::function<void(const Received&)> on_received);
+  /// Whether a message of this length gains from the two calls below.
+  [[nodiscard]] bool worth_an_offer(std::size_t bytes) const;
+  /// `send` and `receive` for ranks that are sure to agree on the length: see offers.hpp.
+  void send_to_offer(const Envelope& envelope, std::span<const std::byte> data, Callback on_sent);
+  void receive_by_offer(const Envelope& envelope, std::span<std::byte> place, Callback on_received);
   [[nodiscard]] std::optional<Received> probe(const Envelope& wanted) const;
   /// Pays t_s.
   void configure(const Plan::Router& router);
@@ -53,7 +52,7 @@ class Messenger {
   void flush() { transport_.flush(); }
 
  private:
-  enum class Kind : std::uint8_t { whole, pushing, waiting, pull, credit };
+  enum class Kind : std::uint8_t { whole, pushing, waiting, pull, credit, offer };
   struct Header;
 
   struct Receive {
@@ -108,6 +107,7 @@ class Messenger {
 
   Engine& engine_;
   Transport transport_;
+  Offers offers_;
   Cycles startup_;
   std::size_t bytes_to_push_;
   std::size_t buffer_bytes_;

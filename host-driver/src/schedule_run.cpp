@@ -25,11 +25,20 @@ Envelope ScheduleRun::envelope(const Step& step) const {
           std::int64_t{job_.serial & kKeepPositive} << 32 | step.tag};
 }
 
+bool ScheduleRun::goes_by_offer(const Region& message) const {
+  return job_.lengths_agree && member_.host.messenger.worth_an_offer(message.bytes);
+}
+
 void ScheduleRun::make_ready(std::uint32_t step) {
   const Step& what = job_.schedule.steps[step];
   if (what.kind != Step::Kind::receive) {
     ready_.push(step);
     member_.host.engine->add_task([this] { run_next(); });
+    return;
+  }
+  if (goes_by_offer(what.target)) {
+    member_.host.messenger.receive_by_offer(envelope(what), buffers_.write(what.target),
+                                            [this, step] { finished(step); });
     return;
   }
   const auto on_received = [this, step, &what](const Received& message) {
@@ -48,8 +57,12 @@ void ScheduleRun::run_next() {
   Host& host = member_.host;
 
   if (what.kind == Step::Kind::send) {
-    host.messenger.send(envelope(what), buffers_.read(what.source), false,
-                        [this, step] { finished(step); });
+    const auto on_sent = [this, step] { finished(step); };
+    if (goes_by_offer(what.source)) {
+      host.messenger.send_to_offer(envelope(what), buffers_.read(what.source), on_sent);
+    } else {
+      host.messenger.send(envelope(what), buffers_.read(what.source), false, on_sent);
+    }
     return;
   }
   if (what.kind == Step::Kind::combine) {

@@ -27,6 +27,8 @@ class ScheduleRun {
     std::function<void(int peer, std::size_t sent, std::size_t expected)> on_wrong_length;
     /// A handler, which may destroy the run.
     Callback on_end;
+    /// Both ends of every message are sure to give it one length. The same on all ranks.
+    bool lengths_agree;
   };
 
   ScheduleRun(const Membership& member, Job job);
@@ -35,6 +37,7 @@ class ScheduleRun {
   void make_ready(std::uint32_t step);
   void run_next();
   void finished(std::uint32_t step);
+  [[nodiscard]] bool goes_by_offer(const Region& message) const;
   [[nodiscard]] Envelope envelope(const Step& step) const;
 
   const Membership& member_;

@@ -14,6 +14,10 @@ unsigned Transport::address(int peer) const {
   return fabric_.network().topology.address(fabric_.world()->node(peer));
 }
 
+std::size_t Transport::longest_whole_body() const {
+  return Device::kMaxTransferFlits * fabric_.network().flit_bytes();
+}
+
 template <typename Byte>
 std::vector<std::span<Byte>> Transport::slices_of(std::span<Byte> body) const {
   constexpr std::size_t kMostSlices = 64;
@@ -82,8 +86,8 @@ void Transport::arrived(Device::Arrived arrival) {
 }
 
 void Transport::open(int peer, std::span<std::byte> place, std::function<void(unsigned)> on_open,
-                     Callback on_filled) {
-  peers_[peer].places_without_key.push_back({place, std::move(on_open), std::move(on_filled)});
+                     Callback on_filled, Cut cut) {
+  peers_[peer].places_without_key.push_back({place, std::move(on_open), std::move(on_filled), cut});
   open_places(peer);
 }
 
@@ -99,7 +103,8 @@ std::optional<unsigned> Transport::free_keys(const Peer& state, std::size_t coun
 void Transport::open_places(int peer) {
   Peer& state = peers_[peer];
   while (!state.places_without_key.empty()) {
-    const auto slices = slices_of(state.places_without_key.front().data);
+    const Place& next = state.places_without_key.front();
+    const auto slices = next.cut == Cut::whole ? std::vector{next.data} : slices_of(next.data);
     const auto first = free_keys(state, slices.size());
     if (!first) return;
     const unsigned key = *first;
@@ -121,11 +126,17 @@ void Transport::filled(int peer, unsigned key) {
   open_places(peer);
 }
 
-void Transport::fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent) {
+void Transport::fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent,
+                     Cut cut) {
   if (peer == self_) {
     std::ranges::copy(body, peers_[peer].places.at(key).data.begin());
     filled(peer, key);
     engine_.add_handler(std::move(on_sent));
+    return;
+  }
+  if (cut == Cut::whole) {
+    engine_.post(Device::Send{address(peer), key, body},
+                 [on_sent = std::move(on_sent)](hw::Disagreement) { on_sent(); });
     return;
   }
   for (const auto slice : slices_of(body)) slices_.push_back({{address(peer), key++, slice}});

@@ -32,6 +32,9 @@ class Transport {
   /// Gets each peer's packets in the order sent, perhaps padded.
   using Receiver = std::function<void(int peer, Packet)>;
 
+  /// A whole body keeps its place among the packets, and takes one key.
+  enum class Cut { slices, whole };
+
   Transport(Engine& engine, const Fabric& fabric, int self, Receiver receiver);
 
   /// After `on_posted` the packet needs nothing more from this host.
@@ -40,8 +43,10 @@ class Transport {
   void after_posted(int peer, Callback on_posted);
   /// Opens `place`, which is not empty, to one body from `peer`, who must be told the key.
   void open(int peer, std::span<std::byte> place, std::function<void(unsigned key)> on_open,
-            Callback on_filled);
-  void fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent);
+            Callback on_filled, Cut cut = Cut::slices);
+  void fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent,
+            Cut cut = Cut::slices);
+  [[nodiscard]] std::size_t longest_whole_body() const;
   /// Gives the device every slice now, because the host will not attend to it for a while.
   void flush() { send_slices(slices_.size() + slices_posted_); }
   /// Writes rules in the router of another node.
@@ -65,6 +70,7 @@ class Transport {
     std::span<std::byte> data;
     std::function<void(unsigned)> on_open;
     Callback on_filled;
+    Cut cut;
     unsigned keys = 0;
     unsigned slices_missing = 0;
   };

@@ -91,6 +91,8 @@ struct Call {
 
   [[nodiscard]] bool reduces() const;
   [[nodiscard]] bool has_root() const;
+  /// False if a rank knows only the lengths of its own blocks.
+  [[nodiscard]] bool all_know_the_counts() const;
   [[nodiscard]] std::size_t element_size() const;
   [[nodiscard]] std::size_t block_bytes(int rank) const;
   /// The bytes in the blocks of all lower ranks.
