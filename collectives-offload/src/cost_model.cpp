@@ -7,6 +7,7 @@
 
 #include "group_layout.hpp"
 #include "wormfold/algorithms.hpp"
+#include "wormfold/plan.hpp"
 
 namespace wormfold {
 namespace {
@@ -25,12 +26,17 @@ double packing(const NetworkConfig& network) {
   return 1 + 1.0 / std::max(1, network.longest_packet() - 1);
 }
 
-/// Levels below the root of the tree that the planner would make.
-int tree_levels(const GroupLayout& layout) {
-  if (layout.topology.kind() != Topology::Kind::mesh) return layout.eccentricity(0);
-  int levels = 0;
-  for (const auto& used : layout.coordinates) levels += (used.back() - used.front() + 1) / 2;
-  return levels;
+/// The depth of each tree that the planner gives a group on an empty network, the least first.
+const std::vector<int>& tree_depths(const Group& group) {
+  const NetworkConfig& network = group.machine().network;
+  const int most = useful_trees(network);
+  return group.layout().remember("tree depths", most, [&] {
+    ChannelTable table{network.topology, network.channels};
+    std::vector<int> depths;
+    for (const Plan& plan : table.allocate_trees(group.nodes(), most).plans)
+      depths.push_back(plan.depth);
+    return depths;
+  });
 }
 
 }  // namespace
@@ -54,13 +60,22 @@ double CostModel::flits(double bytes) const {
 
 double CostModel::stream(double bytes, const Traffic& traffic) const {
   const NetworkConfig& network = group.machine().network;
-  const double port = traffic.both_ways && !network.host_full_duplex ? 2 : 1;
-  const double turns = std::max(port, traffic.sharing * network.link_cycles_per_flit);
+  const double ways = traffic.both_ways && !network.host_full_duplex ? 2 : 1;
+  const double turns = std::max(ways, traffic.sharing * network.link_cycles_per_flit);
   return flits(bytes) * std::max(t.flit, turns * packing(network)) + header_flits(network) * turns;
+}
+
+double CostModel::port(double bytes) const {
+  const NetworkConfig& network = group.machine().network;
+  return flits(bytes) * packing(network) + header_flits(network);
 }
 
 double CostModel::period(double bytes, const Traffic& traffic) const {
   return std::max(t.startup, stream(bytes, traffic));
+}
+
+double CostModel::turn(double bytes, const Traffic& traffic) const {
+  return is_pushed(bytes) ? period(bytes, traffic) : t.startup + stream(bytes, traffic);
 }
 
 bool CostModel::is_pushed(double bytes) const {
@@ -86,6 +101,10 @@ Estimate CostModel::message(double bytes, const Traffic& traffic) const {
   return {t.startup + latency(bytes, traffic) + stream(bytes, traffic), traffic.contended()};
 }
 
+Estimate CostModel::signal(const Traffic& traffic) const {
+  return {t.startup + latency(0, traffic) + stream(0, traffic), traffic.contended()};
+}
+
 std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
   using enum Collective;
   const Collective collective = call.collective;
@@ -95,6 +114,7 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
   }
   const GroupLayout& layout = model.group.layout();
   const NetworkConfig& network = model.group.machine().network;
+  const bool is_scan = collective == scan || collective == exscan;
   const bool has_blocks = collective == allgather || collective == reduce_scatter;
   const std::size_t bytes = collective == barrier ? 0
                             : has_blocks          ? call.block_offset(layout.size())
@@ -103,13 +123,22 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
       call.reduces() && is_floating(call.type) && (call.op == Op::sum || call.op == Op::prod);
   const double alu = rounds ? 5 : 0;
   const double delay = network.link_delay();
-  const double levels = tree_levels(layout);
+  const auto& depths = tree_depths(model.group);
+  if (depths.empty()) return std::nullopt;
+  const double flits = model.flits(static_cast<double>(bytes));
+  const std::size_t trees =
+      is_scan ? 1 : stripes_worth_using(static_cast<std::size_t>(flits), depths.size());
+  const double levels = depths[trees - 1];
   const double port = network.host_full_duplex ? 1 : 2;
-  const double per_flit = std::max<double>(port, network.link_cycles_per_flit);
+  const double credit_loop = 4 + 2 * delay + (rounds ? alu + 1 : 0);
+  const double on_a_tree =
+      std::max<double>(network.link_cycles_per_flit, credit_loop / network.channel_depth);
+  const double per_flit = std::max(port, on_a_tree / static_cast<double>(trees));
 
-  double cycles = model.t.startup + 7 + levels * (5 + 2 * delay) +
-                  model.flits(static_cast<double>(bytes)) * per_flit;
-  if (collective == scan || collective == exscan) return cycles + layout.size() * (4 + delay + alu);
+  double cycles = model.t.startup + 7 + levels * (5 + 2 * delay) + flits * per_flit;
+  if (is_scan) {
+    return cycles + (layout.size() - 1) * (1 + alu + layout.rotation(1).mean_hops * (2 + delay));
+  }
   return cycles + levels * alu;
 }
 

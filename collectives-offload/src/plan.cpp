@@ -254,6 +254,12 @@ int useful_trees(const NetworkConfig& network) {
   return std::clamp(network.topology.ports() / 2, 1, network.link_cycles_per_flit);
 }
 
+std::size_t stripes_worth_using(std::size_t flits, std::size_t trees) {
+  // A shorter stripe saves less than a deeper tree costs.
+  constexpr std::size_t kLeastStripeFlits = 16;
+  return std::clamp<std::size_t>(flits / kLeastStripeFlits, 1, trees);
+}
+
 ByteRange stripe_of(std::size_t bytes, std::size_t flit_bytes, std::size_t tree,
                     std::size_t trees) {
   const std::size_t share = ceil_div(ceil_div(bytes, flit_bytes), trees) * flit_bytes;

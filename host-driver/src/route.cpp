@@ -12,9 +12,6 @@
 namespace wormfold::driver {
 namespace {
 
-/// A shorter stripe saves less than a deeper tree costs.
-constexpr std::size_t kLeastStripeFlits = 16;
-
 Route in_software(const Algorithm& algorithm, std::string reason) {
   return {.algorithm = &algorithm, .path = {algorithm.name, false, std::move(reason)}};
 }
@@ -52,8 +49,8 @@ const Algorithm& named_algorithm(const Group& group, const Call& call, std::stri
 
 std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t flit_bytes) {
   if (needs_chain(call)) return 1;
-  const std::size_t worthwhile = stream_bytes(call, group.size()) / flit_bytes / kLeastStripeFlits;
-  return std::clamp<std::size_t>(worthwhile, 1, group.trees.plans.size());
+  return stripes_worth_using(stream_bytes(call, group.size()) / flit_bytes,
+                             group.trees.plans.size());
 }
 
 }  // namespace

@@ -13,7 +13,7 @@
 #include "wormfold/replay.hpp"
 
 using namespace wormfold;
-using namespace wormfold::test;
+using namespace wormfold::testing;
 using enum Collective;
 
 namespace {
@@ -101,7 +101,7 @@ TEST_CASE("Every algorithm is right at 1 to 17 and 28 and 64 ranks or says why i
     for (const Group& group : groups_of(ranks)) {
       for (const Algorithm* algorithm : built_in_algorithms()) {
         const int root = static_cast<int>(generator()() % ranks);
-        const Call call = call_for(*algorithm, ranks < 20 ? 2 * ranks + 1 : 3, root);
+        const Call call = call_for(*algorithm, telling_count(algorithm->collective, ranks), root);
         if (verify(*algorithm, group, std::vector(ranks, call))) continue;
         CHECK(choosy.contains(algorithm->name));
         CHECK(ranks != 64);
@@ -146,7 +146,7 @@ TEST_CASE("Every algorithm is right on scattered nodes in any order") {
       nodes.resize(ranks);
       const Group group{{.network = {.topology = topology}}, nodes};
       for (const Algorithm* algorithm : built_in_algorithms()) {
-        verify(*algorithm, group, std::vector(ranks, call_for(*algorithm, 5, ranks / 2)));
+        verify(*algorithm, group, std::vector(ranks, call_for(*algorithm, 31, ranks / 2)));
       }
     }
   }
@@ -174,7 +174,7 @@ TEST_CASE("An operator that does not commute is applied in rank order") {
   for (const int ranks : {2, 3, 6, 8, 13, 28}) {
     const Group group = groups_of(ranks).back();
     for (const Algorithm* algorithm : built_in_algorithms()) {
-      Call call = call_for(*algorithm, 17, static_cast<int>(generator()() % ranks));
+      Call call = call_for(*algorithm, 31, static_cast<int>(generator()() % ranks));
       call.user_op = composition();
       if (!call.reduces()) continue;
       INFO(describe(*algorithm, group, call));

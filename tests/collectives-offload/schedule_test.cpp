@@ -4,7 +4,7 @@
 #include "wormfold/replay.hpp"
 
 using namespace wormfold;
-using namespace wormfold::test;
+using namespace wormfold::testing;
 using enum Collective;
 
 namespace {

@@ -10,7 +10,7 @@
 
 #include "wormfold/algorithms.hpp"
 
-namespace wormfold::test {
+namespace wormfold::testing {
 
 inline std::vector<const Algorithm*> built_in_algorithms() {
   std::vector<const Algorithm*> all;
@@ -25,6 +25,15 @@ inline std::vector<const Algorithm*> built_in_algorithms() {
 
 inline std::vector<int> rank_counts() {
   return {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 64};
+}
+
+/// A few elements in a block, or a vector that splits into unequal blocks.
+inline std::size_t telling_count(Collective collective, int ranks) {
+  using enum Collective;
+  const bool has_blocks = collective == scatter || collective == gather ||
+                          collective == allgather || collective == alltoall ||
+                          collective == reduce_scatter;
+  return has_blocks ? 3 : 2 * ranks + 1;
 }
 
 inline Group whole(std::string_view topology, HostCosts host = {}) {
@@ -91,4 +100,4 @@ inline std::vector<Call> with_random_counts(const Call& call, int ranks, std::mt
   return calls;
 }
 
-}  // namespace wormfold::test
+}  // namespace wormfold::testing

@@ -36,14 +36,14 @@ void run_in_place(Rank& rank, const Algorithm& algorithm, const Group& group,
 }
 
 /// Every algorithm, one after another with no reset between.
-void run_all(const Group& group, std::size_t count) {
+void run_all(const Group& group, std::optional<std::size_t> count = {}) {
   std::mt19937 random(group.size());
   std::vector<std::pair<const Algorithm*, std::vector<Call>>> jobs;
   for (const Algorithm* algorithm : built_in_algorithms()) {
     const int root = static_cast<int>(random() % group.size());
     const Call plain{.collective = algorithm->collective,
                      .type = DataType::f32,
-                     .count = count,
+                     .count = count.value_or(telling_count(algorithm->collective, group.size())),
                      .root = root,
                      .shift = root};
     Call own = plain;
@@ -72,7 +72,7 @@ Call of_bytes(Collective collective, std::size_t bytes, int root = 0) {
 
 TEST_CASE("every software algorithm verifies on the RTL with short and long messages") {
   for (const int ranks : {1, 4, 7}) {
-    for (const Group& group : groups_of(ranks)) run_all(group, 9);
+    for (const Group& group : groups_of(ranks)) run_all(group);
   }
   run_all(groups_of(4).back(), 1500);
   run_all(groups_of(3).front(), 1500);
@@ -81,7 +81,7 @@ TEST_CASE("every software algorithm verifies on the RTL with short and long mess
 TEST_CASE("every software algorithm verifies on the RTL at 1 to 17 and 28 and 64 ranks",
           "[.long]") {
   for (const int ranks : rank_counts()) {
-    for (const Group& group : groups_of(ranks)) run_all(group, ranks < 20 ? 2 * ranks + 1 : 5);
+    for (const Group& group : groups_of(ranks)) run_all(group);
   }
 }
 

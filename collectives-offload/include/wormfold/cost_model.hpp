@@ -53,6 +53,8 @@ struct Traffic {
 
   /// For data that takes all the routes, one after another.
   [[nodiscard]] Traffic in_turn() const { return {mean_hops, sharing, both_ways, mean_hops}; }
+  /// For one of several rounds at doubling distances, of which data meets one longest route.
+  [[nodiscard]] Traffic at_offset(int offset) const { return offset == 1 ? *this : in_turn(); }
   [[nodiscard]] bool contended() const { return sharing > 1; }
 };
 
@@ -65,8 +67,12 @@ struct CostModel {
   /// Cycles for which a message keeps its slowest link or port busy: without contention, m t_w and
   /// its header.
   [[nodiscard]] double stream(double bytes, const Traffic& traffic = {}) const;
+  /// The same for a host's port alone, however slow the links are.
+  [[nodiscard]] double port(double bytes) const;
   /// From one message to the next, when a host sends them back to back.
   [[nodiscard]] double period(double bytes, const Traffic& traffic = {}) const;
+  /// Likewise if each waits for the one before, as `ScheduleBuilder::send_next` does.
+  [[nodiscard]] double turn(double bytes, const Traffic& traffic = {}) const;
   /// Whether all of a message goes without the receiver's acknowledgement.
   [[nodiscard]] bool is_pushed(double bytes) const;
   /// The rest of a message's time, apart from t_s: the way, and any wait for an acknowledgement.
@@ -76,7 +82,7 @@ struct CostModel {
   /// From the start of a send to the end of its receive. Nothing for a length of 0.
   [[nodiscard]] Estimate message(double bytes, const Traffic& traffic = {}) const;
   /// Likewise for a signal.
-  [[nodiscard]] Estimate signal(const Traffic& traffic) const { return message(1, traffic); }
+  [[nodiscard]] Estimate signal(const Traffic& traffic) const;
 
   const Group& group;
   CostParameters t;

@@ -92,6 +92,9 @@ class ChannelTable {
 /// The most trees that can speed a group up: beyond them, the host's port is the limit.
 int useful_trees(const NetworkConfig& network);
 
+/// How many of a group's `trees` a stream of this many flits goes over.
+std::size_t stripes_worth_using(std::size_t flits, std::size_t trees);
+
 struct ByteRange {
   std::size_t offset = 0;
   std::size_t bytes = 0;

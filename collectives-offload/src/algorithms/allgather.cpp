@@ -92,7 +92,7 @@ void doubling(ScheduleBuilder& s, const Blocks& all) {
 template <FirstPartner kFirst>
 Estimate doubling_allgather_cost(const CostModel& model, double block) {
   const double bytes = block * model.group.size();
-  return pair_message_cost(model, block) + doubling_cost(model, bytes, kFirst) +
+  return pair_message_cost(model, block) + doubling_cost(model, bytes, kFirst, CutBy::rank) +
          pair_message_cost(model, bytes);
 }
 
@@ -102,7 +102,7 @@ void bruck(ScheduleBuilder& s, const Blocks& all) {
   s.copy(all[s.rank()], held[0]);
   for (int have = 1; have < s.ranks(); have *= 2) {
     const int more = std::min(have, s.ranks() - have);
-    s.send(wrap(s.rank() - have, s.ranks()), held.range(0, more));
+    s.send_next(wrap(s.rank() - have, s.ranks()), held.range(0, more));
     s.receive(wrap(s.rank() + have, s.ranks()), held.range(have, have + more));
   }
   unpack(s, held.whole(), all, std::move(order));
@@ -114,10 +114,10 @@ Estimate bruck_cost(const CostModel& model, double block) {
   unsigned more = 1;
   for (int have = 1; have < ranks && block > 0; have *= 2) {
     more = std::min(have, ranks - have);
-    const Traffic traffic = model.group.layout().rotation(-have);
+    const Traffic traffic = model.group.layout().rotation(-have).at_offset(have);
     const double bytes = block * more;
-    rounds.push_back({model.message(bytes, traffic), model.period(bytes, traffic),
-                      model.stream(bytes, traffic)});
+    rounds.push_back(
+        {model.message(bytes, traffic), model.turn(bytes, traffic), model.stream(bytes, traffic)});
   }
   return overlapping_rounds(rounds, std::bit_width(more - 1));
 }

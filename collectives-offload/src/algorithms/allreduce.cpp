@@ -36,8 +36,10 @@ void recursive_doubling(ScheduleBuilder& s) {
 Estimate recursive_doubling_cost(const CostModel& model, const Call& call) {
   const double bytes = most_bytes(call);
   Estimate total = combine_pairs_cost(model, bytes) + pair_message_cost(model, bytes);
-  for (int bit = 1; bit < Butterfly{model.group.size()}.seats(); bit *= 2) {
-    total += plan_combined_message(model, bytes, Butterfly::round_traffic(model.group, bit)).cost;
+  const int seats = Butterfly{model.group.size()}.seats();
+  for (int bit = 1; bit < seats; bit *= 2) {
+    const Traffic traffic = Butterfly::round_traffic(model.group, bit);
+    total += plan_combined_message(model, bytes, traffic, 2 * bit < seats).cost;
   }
   return total;
 }
@@ -55,6 +57,7 @@ Estimate ring_cost(const CostModel& model, const Call& call) {
 }
 
 void rabenseifner(ScheduleBuilder& s) {
+  if (too_short_to_split(s.group(), s.call())) return recursive_doubling(s);
   const Butterfly butterfly{s.ranks()};
   const Blocks blocks = Blocks::even(s.output(), butterfly.seats(), s.call().element_size());
   reduce_by_halving(s, butterfly, s.input(), blocks);
@@ -63,8 +66,10 @@ void rabenseifner(ScheduleBuilder& s) {
 }
 
 Estimate rabenseifner_cost(const CostModel& model, const Call& call) {
+  if (too_short_to_split(model.group, call)) return recursive_doubling_cost(model, call);
   const double bytes = most_bytes(call);
-  return halving_cost(model, bytes) + doubling_cost(model, bytes, FirstPartner::farthest) +
+  return halving_cost(model, bytes, CutBy::seat) +
+         doubling_cost(model, bytes, FirstPartner::farthest, CutBy::seat) +
          pair_message_cost(model, bytes);
 }
 

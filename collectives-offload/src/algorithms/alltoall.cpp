@@ -34,12 +34,20 @@ Estimate pairwise_cost(const CostModel& model, const Call& call) {
   if (ranks == 1 || bytes == 0) return {};
   const int samples = std::min(ranks - 1, kSampledSteps);
   Estimate steps;
+  double streaming = 0;
   Traffic traffic;
   for (int sample = 0; sample < samples; ++sample) {
     const int step = 1 + sample * (ranks - 2) / std::max(1, samples - 1);
     traffic = model.group.layout().traffic(
         "pairwise", step, [&](int rank) { return pairwise_peer(ranks, rank, step); });
     steps += {model.period(bytes, traffic), traffic.contended()};
+    streaming += model.stream(bytes, traffic);
+  }
+  // Routes of unequal length put the ranks out of step, and then messages meet at hosts too.
+  constexpr double kOutOfStep = 1.35;
+  const bool drifts = steps.contended && !std::has_single_bit(static_cast<unsigned>(ranks));
+  if (drifts) {
+    steps.cycles = std::max(steps.cycles, kOutOfStep * streaming);
   }
   return (ranks - 2.0) / samples * steps + model.message(bytes, traffic);
 }
@@ -122,7 +130,7 @@ Estimate bruck_cost(const CostModel& model, const Call& call) {
   Estimate total;
   for (int bit = 1; bit < model.group.size(); bit *= 2) {
     total += model.message(most_bytes(call) * Trader::blocks_with(model.group.size(), bit),
-                           model.group.layout().rotation(bit));
+                           model.group.layout().rotation(bit).at_offset(bit));
   }
   return total;
 }

@@ -14,7 +14,7 @@ void dissemination(ScheduleBuilder& s) {
 Estimate dissemination_cost(const CostModel& model, const Call& /*call*/) {
   Estimate total;
   for (int offset = 1; offset < model.group.size(); offset *= 2) {
-    total += model.signal(model.group.layout().rotation(offset));
+    total += model.signal(model.group.layout().rotation(offset).at_offset(offset));
   }
   return total;
 }
@@ -32,7 +32,7 @@ void tree(ScheduleBuilder& s) {
 }
 
 Estimate tree_cost(const CostModel& model, const Call& /*call*/) {
-  return binomial_reduce_cost(model, 0, 1, false) + binomial_broadcast_cost(model, 0, 1);
+  return binomial_signals_cost(model);
 }
 
 }  // namespace

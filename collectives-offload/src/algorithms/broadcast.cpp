@@ -39,8 +39,7 @@ Estimate neighbors_cost(const CostModel& model, const Call& call) {
   const auto [rounds, depth, hops] = neighbor_tree_shape(model.group, call.root);
   if (bytes == 0 || depth == 0) return {};
   return depth * model.message(bytes, {.hops = 1.0 * hops / depth}) +
-         Estimate{(rounds - depth) *
-                  (model.is_pushed(bytes) ? model.period(bytes) : model.message(bytes).cycles)};
+         Estimate{(rounds - depth) * model.turn(bytes)};
 }
 
 void pipeline(ScheduleBuilder& s) {
@@ -81,7 +80,10 @@ DisjointTreesPlan plan_disjoint_trees(const CostModel& model, const Call& call) 
 
   const auto whole =
       best_segments(model, bytes, kMostSegments, mean, [&](int count, double segment) {
-        return (count + dims) * model.message(segment, mean).cycles;
+        const double message = model.message(segment, mean).cycles;
+        // With one segment to a tree, most ranks sit out most rounds and hold nobody up.
+        if (count <= dims) return (dims + 1) * message + (count - 1) * model.period(segment, mean);
+        return (count + dims) * message;
       });
   const auto halved =
       best_segments(model, bytes, kMostSegments, mean, [&](int count, double segment) {
@@ -139,22 +141,21 @@ Estimate disjoint_trees_cost(const CostModel& model, const Call& call) {
   return plan_disjoint_trees(model, call).rounds.cost;
 }
 
-/// With fewer elements than ranks, the vector goes down the scatter's tree in one piece.
-bool can_scatter(const Group& group, const Call& call) {
-  return call.count >= group.nodes().size();
-}
-
 void scatter_allgather(ScheduleBuilder& s) {
-  if (!can_scatter(s.group(), s.call())) return binomial(s);
+  if (too_short_to_split(s.group(), s.call())) return binomial(s);
   const Blocks blocks = Blocks::even(load_root(s), s.ranks(), s.call().element_size());
   binomial_scatter(s, blocks);
+  s.fence();
   fastest_allgather(s, blocks);
 }
 
 Estimate scatter_allgather_cost(const CostModel& model, const Call& call) {
-  if (!can_scatter(model.group, call)) return binomial_cost(model, call);
+  if (too_short_to_split(model.group, call)) return binomial_cost(model, call);
   const double block = most_bytes(call) / model.group.size();
-  return binomial_scatter_cost(model, call.root, block) + fastest_allgather_cost(model, block);
+  // A lopsided tree lets some ranks start the allgather while others still wait for their block.
+  const Estimate overlap{.contended = !std::has_single_bit(model.group.nodes().size())};
+  return binomial_scatter_cost(model, call.root, block) + fastest_allgather_cost(model, block) +
+         overlap;
 }
 
 }  // namespace

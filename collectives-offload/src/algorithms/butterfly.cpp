@@ -1,10 +1,25 @@
 #include "algorithms/butterfly.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include "algorithms/segments.hpp"
 
 namespace wormfold {
+namespace {
+
+/// The largest part of a vector that `width` seats hold, once doubling has joined them.
+double largest_share(const Group& group, int width, FirstPartner first, CutBy cut) {
+  const int seats = Butterfly{group.size()}.seats();
+  const double share = 1.0 * width / seats;
+  if (cut == CutBy::seat) return share;
+  const int pairs = group.size() - seats;
+  const double with_mates =
+      first == FirstPartner::nearest ? std::min(width, pairs) : std::ceil(share * pairs);
+  return (width + with_mates) / group.size();
+}
+
+}  // namespace
 
 Butterfly::Butterfly(int ranks, int seated)
     : seats_{static_cast<int>(std::bit_floor(static_cast<unsigned>(ranks)))},
@@ -44,10 +59,20 @@ Traffic Butterfly::round_traffic(const Group& group, int bit) {
   });
 }
 
-Traffic Butterfly::pair_traffic(const Group& group) {
+Traffic Butterfly::to_seats_traffic(const Group& group) {
   const Butterfly butterfly{group.size()};
-  return group.layout().traffic("butterfly's pairs", 0, [&](int rank) {
+  // Ranks without a mate are in their first round meanwhile.
+  const Traffic traffic = group.layout().traffic("to the seats", 0, [&](int rank) {
+    if (butterfly.mate(rank) == GroupLayout::kNobody) return butterfly.partner(rank, 1);
     return butterfly.is_seated(rank) ? GroupLayout::kNobody : butterfly.mate(rank);
+  });
+  return {from_seats_traffic(group).hops, traffic.sharing};
+}
+
+Traffic Butterfly::from_seats_traffic(const Group& group) {
+  const Butterfly butterfly{group.size()};
+  return group.layout().traffic("from the seats", 0, [&](int rank) {
+    return butterfly.is_seated(rank) ? butterfly.mate(rank) : GroupLayout::kNobody;
   });
 }
 
@@ -76,7 +101,7 @@ Region combine_pairs(ScheduleBuilder& s, const Butterfly& butterfly, const Regio
                      const Region& sum) {
   const int mate = butterfly.mate(s.rank());
   if (mate == GroupLayout::kNobody) return own;
-  const Traffic traffic = Butterfly::pair_traffic(s.group());
+  const Traffic traffic = Butterfly::to_seats_traffic(s.group());
   if (butterfly.is_seated(s.rank())) {
     exchange_and_combine(s, mate, traffic, {}, own, sum, sum);
   } else {
@@ -87,7 +112,11 @@ Region combine_pairs(ScheduleBuilder& s, const Butterfly& butterfly, const Regio
 
 Estimate combine_pairs_cost(const CostModel& model, double bytes) {
   if (!Butterfly{model.group.size()}.has_pairs()) return {};
-  return plan_combined_message(model, bytes, Butterfly::pair_traffic(model.group)).cost;
+  return plan_combined_message(model, bytes, Butterfly::to_seats_traffic(model.group)).cost;
+}
+
+void keep_in_step(ScheduleBuilder& s, const Butterfly& butterfly) {
+  if (butterfly.has_pairs()) s.fence();
 }
 
 void return_to_mate(ScheduleBuilder& s, const Butterfly& butterfly, const Region& data) {
@@ -102,7 +131,7 @@ void return_to_mate(ScheduleBuilder& s, const Butterfly& butterfly, const Region
 
 Estimate pair_message_cost(const CostModel& model, double bytes) {
   if (!Butterfly{model.group.size()}.has_pairs()) return {};
-  return model.message(bytes, Butterfly::pair_traffic(model.group));
+  return model.message(bytes, Butterfly::from_seats_traffic(model.group));
 }
 
 void reduce_by_halving(ScheduleBuilder& s, const Butterfly& butterfly, const Region& own,
@@ -112,6 +141,7 @@ void reduce_by_halving(ScheduleBuilder& s, const Butterfly& butterfly, const Reg
   if (butterfly.seats() == 1) s.copy(own, work.whole());
   int first = 0;
   for (int bit = 1, half = butterfly.seats() / 2; half > 0; bit *= 2, half /= 2) {
+    keep_in_step(s, butterfly);
     const bool upper = (butterfly.seat_of(s.rank()) & bit) != 0;
     const int given = upper ? first : first + half;
     first = upper ? first + half : first;
@@ -124,11 +154,13 @@ void reduce_by_halving(ScheduleBuilder& s, const Butterfly& butterfly, const Reg
   }
 }
 
-Estimate halving_cost(const CostModel& model, double bytes) {
+Estimate halving_cost(const CostModel& model, double bytes, CutBy cut) {
+  const int seats = Butterfly{model.group.size()}.seats();
   Estimate total = combine_pairs_cost(model, bytes);
-  for (int bit = 1; bit < Butterfly{model.group.size()}.seats(); bit *= 2) {
+  for (int bit = 1; bit < seats; bit *= 2) {
+    const double share = largest_share(model.group, seats / (2 * bit), FirstPartner::farthest, cut);
     const Traffic traffic = Butterfly::round_traffic(model.group, bit);
-    total += plan_combined_message(model, bytes / (2 * bit), traffic).cost;
+    total += plan_combined_message(model, bytes * share, traffic).cost;
   }
   return total;
 }
@@ -141,6 +173,7 @@ void gather_by_doubling(ScheduleBuilder& s, const Butterfly& butterfly, const Bl
   const int seat = butterfly.seat_of(s.rank());
   const int block = nearest ? seat : butterfly.reversed(seat);
   for (int width = 1; width < butterfly.seats(); width *= 2) {
+    keep_in_step(s, butterfly);
     const int bit = nearest ? width : butterfly.seats() / (2 * width);
     const int peer = butterfly.partner(s.rank(), bit);
     const int mine = block / width * width;
@@ -152,14 +185,15 @@ void gather_by_doubling(ScheduleBuilder& s, const Butterfly& butterfly, const Bl
   }
 }
 
-Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first, bool to_all) {
+Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first, CutBy cut,
+                       bool to_all) {
   const int seats = Butterfly{model.group.size()}.seats();
   Estimate total;
   for (int width = 1; width < seats; width *= 2) {
     const int bit = first == FirstPartner::nearest ? width : seats / (2 * width);
     Traffic traffic = Butterfly::round_traffic(model.group, bit);
     traffic.both_ways = to_all;
-    total += model.message(bytes * width / seats, traffic);
+    total += model.message(bytes * largest_share(model.group, width, first, cut), traffic);
   }
   return total;
 }

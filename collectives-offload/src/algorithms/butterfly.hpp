@@ -33,7 +33,9 @@ class Butterfly {
   [[nodiscard]] Blocks by_seat(const Blocks& by_rank) const;
 
   [[nodiscard]] static Traffic round_traffic(const Group& group, int bit);
-  [[nodiscard]] static Traffic pair_traffic(const Group& group);
+  /// Between mates.
+  [[nodiscard]] static Traffic to_seats_traffic(const Group& group);
+  [[nodiscard]] static Traffic from_seats_traffic(const Group& group);
 
  private:
   int seats_;
@@ -52,6 +54,9 @@ void exchange_and_combine(ScheduleBuilder& s, int peer, const Traffic& traffic,
 Region combine_pairs(ScheduleBuilder& s, const Butterfly& butterfly, const Region& own,
                      const Region& sum);
 Estimate combine_pairs_cost(const CostModel& model, double bytes);
+/// Ranks without a mate run ahead. Before a round, this keeps their later messages from taking the
+/// port of a rank that still needs its earlier ones.
+void keep_in_step(ScheduleBuilder& s, const Butterfly& butterfly);
 /// A seated rank sends `data` to its mate.
 void return_to_mate(ScheduleBuilder& s, const Butterfly& butterfly, const Region& data);
 Estimate pair_message_cost(const CostModel& model, double bytes);
@@ -61,14 +66,16 @@ Estimate pair_message_cost(const CostModel& model, double bytes);
 /// way. Unseated ranks take part through their mates.
 void reduce_by_halving(ScheduleBuilder& s, const Butterfly& butterfly, const Region& own,
                        const Blocks& work);
-Estimate halving_cost(const CostModel& model, double bytes);
+/// A vector is cut in equal blocks, or else in one for each rank, of which some seats hold two.
+enum class CutBy { seat, rank };
+Estimate halving_cost(const CostModel& model, double bytes, CutBy cut);
 
 enum class FirstPartner { nearest, farthest };
 /// Gives all blocks to each seated rank, or only to `root`. If the nearest partner is first, seat i
 /// starts with block i, otherwise with block `reversed(i)`.
 void gather_by_doubling(ScheduleBuilder& s, const Butterfly& butterfly, const Blocks& all,
                         FirstPartner first, int root = GroupLayout::kNobody);
-Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first,
+Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first, CutBy cut,
                        bool to_all = true);
 
 }  // namespace wormfold

@@ -27,6 +27,12 @@ std::string unless_commutative(const Group& group, const Call& call);
 std::string unless_power_of_two(const Group& group, const Call& call);
 std::string unless_equal_blocks(const Group& group, const Call& call);
 
+/// With fewer elements than ranks, an algorithm that deals out blocks of a vector has none for
+/// some, and runs its whole-vector relative instead.
+inline bool too_short_to_split(const Group& group, const Call& call) {
+  return call.count < group.nodes().size();
+}
+
 /// The bytes of a vector, or of an average block.
 double mean_bytes(const CostModel& model, const Call& call);
 /// The bytes of a vector, or of the largest block.
@@ -50,6 +56,9 @@ Estimate overlapping_rounds(const std::vector<Round>& rounds, std::size_t needed
 void binomial_scatter(ScheduleBuilder& s, const Blocks& all);
 /// The root sends a vector or a block to each other rank.
 Estimate sequential_send_cost(const CostModel& model, const Call& call);
+
+/// All other ranks send to the root at once: from the first arrival to the last.
+Estimate crowding_cost(const CostModel& model, int root, double bytes);
 
 /// Each of these fills `all`, in which this rank's own block is already in place.
 void ring_allgather(ScheduleBuilder& s, const Blocks& all);

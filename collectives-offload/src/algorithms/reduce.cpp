@@ -33,11 +33,11 @@ Estimate serial_cost(const CostModel& model, const Call& call) {
   const double combining = model.combining(bytes);
   // All ranks push at once, and in no order, before the root can take them in theirs.
   const double pushed = std::min(bytes, static_cast<double>(model.group.machine().bytes_to_push));
-  const double each =
-      model.stream(pushed) +
-      (model.is_pushed(bytes) ? combining / 2 : std::max(combining, model.stream(bytes - pushed)));
-  const double first = model.message(bytes).cycles;
-  return {first + std::max(combining + (others - 1) * each, others * combining), others > 1};
+  const double rest =
+      model.is_pushed(bytes) ? 0.75 * combining : std::max(combining, model.stream(bytes - pushed));
+  const Estimate pushes = crowding_cost(model, call.root, pushed);
+  const double later = std::max(pushes.cycles + (others - 1) * rest, (others - 1) * combining);
+  return model.message(bytes) + Estimate{combining + later, pushes.contended};
 }
 
 void binomial(ScheduleBuilder& s) {
@@ -71,6 +71,7 @@ Estimate pipeline_cost(const CostModel& model, const Call& call) {
 }
 
 void rabenseifner(ScheduleBuilder& s) {
+  if (too_short_to_split(s.group(), s.call())) return binomial(s);
   const int root = s.call().root;
   const Butterfly butterfly{s.ranks(), root};
   const Blocks work = Blocks::even(s.rank() == root ? s.output() : s.scratch(s.input().bytes),
@@ -80,8 +81,10 @@ void rabenseifner(ScheduleBuilder& s) {
 }
 
 Estimate rabenseifner_cost(const CostModel& model, const Call& call) {
+  if (too_short_to_split(model.group, call)) return binomial_cost(model, call);
   const double bytes = most_bytes(call);
-  return halving_cost(model, bytes) + doubling_cost(model, bytes, FirstPartner::farthest, false);
+  return halving_cost(model, bytes, CutBy::seat) +
+         doubling_cost(model, bytes, FirstPartner::farthest, CutBy::seat, false);
 }
 
 }  // namespace
@@ -90,7 +93,7 @@ std::vector<Algorithm> reduce_algorithms() {
   constexpr auto kReduce = Collective::reduce;
   return {
       {"binomial", kReduce, binomial, {}, binomial_cost, "log p (T(m) + m t_c)"},
-      {"serial", kReduce, serial, {}, serial_cost, "T(m) + m t_c + (p - 2) m (t_w + t_c / 2)"},
+      {"serial", kReduce, serial, {}, serial_cost, "T(m) + m t_c + (p - 2) m (t_w + 0.75 t_c)"},
       {"neighbor-tree", kReduce, neighbors, unless_commutative, neighbors_cost, "S (T(m) + m t_c)"},
       {"pipeline", kReduce, pipeline, unless_commutative, pipeline_cost,
        "(p - 1) (T(m/k) + m t_c / k) + (k - 1) max(t_s + m t_c / k, m t_w / k)"},

@@ -50,7 +50,7 @@ void recursive_halving(ScheduleBuilder& s) {
 }
 
 Estimate recursive_halving_cost(const CostModel& model, const Call& call) {
-  return halving_cost(model, mean_bytes(model, call) * model.group.size()) +
+  return halving_cost(model, mean_bytes(model, call) * model.group.size(), CutBy::rank) +
          pair_message_cost(model, most_bytes(call));
 }
 

@@ -60,7 +60,7 @@ void recursive_doubling(ScheduleBuilder& s) {
   const Region spare = s.scratch(bytes);
   s.copy(s.input(), sum);
   for (int offset = 1; offset < s.ranks(); offset *= 2) {
-    if (s.rank() + offset < s.ranks()) s.send(s.rank() + offset, sum);
+    if (s.rank() + offset < s.ranks()) s.send_next(s.rank() + offset, sum);
     if (s.rank() < offset) continue;
     const Region inbox = exclusive && offset == 1 ? s.output() : spare;
     s.receive(s.rank() - offset, inbox);
@@ -78,10 +78,10 @@ Estimate recursive_doubling_cost(const CostModel& model, const Call& call) {
     const int combines =
         is_exclusive(call) ? (offset > 1 ? 1 : 0) + (3 * offset < ranks ? 1 : 0) : 1;
     const double combining = combines * model.combining(bytes);
-    const Traffic traffic = upward(model.group, offset);
+    const Traffic traffic = upward(model.group, offset).at_offset(offset);
     const double late = model.is_pushed(bytes) ? 0 : model.stream(bytes, traffic);
     rounds.push_back({model.message(bytes, traffic) + Estimate{combining},
-                      model.period(bytes, traffic), late + combining});
+                      model.turn(bytes, traffic), late + combining});
     last_sender = ranks - 1 - offset;
   }
   return overlapping_rounds(rounds, std::bit_width(last_sender));

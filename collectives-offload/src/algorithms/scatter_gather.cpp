@@ -54,10 +54,8 @@ void gather_up_tree(ScheduleBuilder& s) {
 
 Estimate sequential_receive_cost(const CostModel& model, const Call& call) {
   const double bytes = mean_bytes(model, call);
-  const int ranks = model.group.size();
-  if (ranks == 1 || bytes == 0) return {};
-  // All send at once, and compete for the links into the root.
-  return model.message(bytes) + Estimate{(ranks - 2) * model.stream(bytes), ranks > 2};
+  if (model.group.size() == 1 || bytes == 0) return {};
+  return model.message(bytes) + crowding_cost(model, call.root, bytes);
 }
 
 Estimate scatter_tree_cost(const CostModel& model, const Call& call) {
@@ -76,6 +74,15 @@ void binomial_scatter(ScheduleBuilder& s, const Blocks& all) {
   for (const Subtree& child : place.children) {
     s.send_next(child.leader, all.range(child.first, child.end));
   }
+}
+
+Estimate crowding_cost(const CostModel& model, int root, double bytes) {
+  const int others = model.group.size() - 1;
+  const Traffic inward =
+      model.group.layout().traffic("to the root", root, [&](int) { return root; });
+  const double all =
+      std::max(others * model.port(bytes), model.stream(bytes, {.sharing = inward.sharing}));
+  return {all - model.stream(bytes), others > 1};
 }
 
 Estimate sequential_send_cost(const CostModel& model, const Call& call) {

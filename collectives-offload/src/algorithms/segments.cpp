@@ -20,16 +20,25 @@ Segmented plan_pipeline(const CostModel& model, double bytes, int stages, const 
   });
 }
 
-Segmented plan_combined_message(const CostModel& model, double bytes, const Traffic& traffic) {
+Segmented plan_combined_message(const CostModel& model, double bytes, const Traffic& traffic,
+                                bool passed_on) {
   constexpr int kMostSegments = 32;
-  return best_segments(model, bytes, kMostSegments, traffic, [&](int segments, double segment) {
-    const double first = model.message(segment, traffic).cycles;
-    const double period = model.period(segment, traffic);
-    const double last_arrives = first + (segments - 1) * period;
-    const double host_is_free = std::max(first, segments * model.t.startup);
-    return std::max(last_arrives + model.combining(segment),
-                    host_is_free + segments * model.combining(segment));
-  });
+  const auto at_the_host = [&](int segments, double segment) {
+    return std::max(model.message(segment, traffic).cycles, segments * model.t.startup) +
+           segments * model.combining(segment);
+  };
+  auto plan =
+      best_segments(model, bytes, kMostSegments, traffic, [&](int segments, double segment) {
+        const double last_arrives = model.message(segment, traffic).cycles +
+                                    (segments - 1) * model.period(segment, traffic);
+        return std::max(last_arrives + model.combining(segment), at_the_host(segments, segment));
+      });
+  if (passed_on && plan.segments > 1) {
+    const double segment = bytes / plan.segments;
+    plan.cost.cycles = std::max(at_the_host(plan.segments, segment),
+                                model.t.startup + plan.segments * model.stream(segment, traffic));
+  }
+  return plan;
 }
 
 }  // namespace wormfold

@@ -31,7 +31,9 @@ Segmented best_segments(const CostModel& model, double bytes, int most, const Tr
 Segmented plan_pipeline(const CostModel& model, double bytes, int stages, const Traffic& traffic,
                         bool combines);
 
-/// One message that the receiver combines while the rest of it arrives.
-Segmented plan_combined_message(const CostModel& model, double bytes, const Traffic& traffic);
+/// One message that the receiver combines while the rest of it arrives. If the result is
+/// `passed_on` segment by segment, the cost leaves out what overlaps with that.
+Segmented plan_combined_message(const CostModel& model, double bytes, const Traffic& traffic,
+                                bool passed_on = false);
 
 }  // namespace wormfold

@@ -24,7 +24,8 @@ std::pair<Subtree, Subtree> split(const Subtree& whole, int half) {
   const Subtree lower{whole.leader, whole.first, middle};
   const Subtree upper{whole.leader, middle, whole.end};
   if (whole.leader >= middle) return {upper, {mirror, lower.first, lower.end}};
-  return {lower, {mirror < whole.end ? mirror : middle, upper.first, upper.end}};
+  // An incomplete half is shallowest under its first rank.
+  return {lower, {middle + half == whole.end ? mirror : middle, upper.first, upper.end}};
 }
 
 /// The messages on the way from the root to the last rank that a broadcast reaches: in each round,
@@ -74,9 +75,9 @@ Estimate cost_down(const CostModel& model, int root, double bytes, double block)
   if (bytes + block == 0) return total;
   for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::down)) {
     const double length = bytes + block * round.ranks;
-    const bool returns_at_once = !round.descends && model.is_pushed(length);
-    total +=
-        returns_at_once ? Estimate{model.period(length)} : model.message(length, round.traffic);
+    total += round.descends
+                 ? model.message(length, round.traffic)
+                 : Estimate{model.turn(length, round.traffic), round.traffic.contended()};
   }
   return total;
 }
@@ -150,7 +151,7 @@ Estimate binomial_scatter_cost(const CostModel& model, int root, double block) {
   return cost_down(model, root, 0, block);
 }
 
-Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes, bool combines) {
+Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes) {
   Estimate total;
   for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::up)) {
     // A smaller subtree has sent by the time that its parent is ready, but through the same port.
@@ -159,7 +160,15 @@ Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes, bo
     } else if (model.stream(bytes) > model.t.startup) {
       total += {model.stream(bytes), true};
     }
-    if (combines) total.cycles += model.combining(bytes);
+    total.cycles += model.combining(bytes);
+  }
+  return total;
+}
+
+Estimate binomial_signals_cost(const CostModel& model) {
+  Estimate total;
+  for (const BinomialRound& round : binomial_rounds(model.group, 0, Flow::down)) {
+    total += round.descends ? 2 * model.signal(round.traffic) : Estimate{model.period(0)};
   }
   return total;
 }

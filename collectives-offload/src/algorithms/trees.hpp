@@ -37,7 +37,9 @@ struct BinomialPlace {
 
 /// The slowest way from the root to a leaf of a tree, for one direction and one length of message.
 Estimate binomial_broadcast_cost(const CostModel& model, int root, double bytes);
-Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes, bool combines = true);
+Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes);
+/// Up to rank 0 and down again.
+Estimate binomial_signals_cost(const CostModel& model);
 Estimate binomial_scatter_cost(const CostModel& model, int root, double block);
 Estimate binomial_gather_cost(const CostModel& model, int root, double block);
 
