@@ -20,7 +20,7 @@ inline NetworkConfig lean(std::string_view topology, NetworkConfig network) {
 
 /// With the fewest VCs that a torus allows, or a hypercube.
 inline NetworkConfig routed(std::string_view topology, Routing routing = Routing::dor) {
-  const NetworkConfig plain{.topology = Topology::parse(topology)};
+  NetworkConfig plain{.topology = Topology::parse(topology)};
   if (routing == Routing::dor) return plain;
   const int on_torus = routing == Routing::adaptive ? 3 : 4;
   const bool is_hypercube = plain.topology.kind() == Topology::Kind::hypercube;

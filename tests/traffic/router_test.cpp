@@ -123,6 +123,7 @@ TEST_CASE("messages arrive whole and in order under every routing") {
             const int peer = static_cast<int>(network.topology.size()) - 1 - rank.id();
             std::vector<std::vector<std::int64_t>> sent;
             std::vector<Request> sends;
+            sends.reserve(kMessages);
             for (int i = 0; i < kMessages; ++i) {
               sends.push_back(
                   rank.world().isend(sent.emplace_back(message(rank.id(), i)), peer, 0));
