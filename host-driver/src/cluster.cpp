@@ -40,9 +40,10 @@ void Cluster::validate_algorithm(const Group& group, const DriverConfig& driver,
 }
 
 Cluster::Cluster(const NetworkConfig& network, const DriverConfig& driver,
-                 std::vector<NodeId> nodes) {
+                 std::vector<NodeId> nodes, CallListener* listener) {
   validate(network, driver, nodes);
   fabric_ = std::make_unique<driver::Fabric>(network, driver, std::move(nodes));
+  fabric_->listener = listener;
 }
 
 Cluster::~Cluster() = default;

@@ -21,9 +21,11 @@ BadInput forgotten(const Operation& operation) {
 Engine::Activity::Activity(Engine& engine, Description describe)
     : engine_{engine},
       describe_{std::move(describe)},
-      outer_{std::exchange(engine.activity_, this)} {}
+      outer_{std::exchange(engine.activity_, this)},
+      begin_{engine.return_ ? engine.device_.now() : 0} {}
 
 Engine::Activity::~Activity() {
+  if (outer_ == nullptr && engine_.return_) engine_.return_(begin_);
   engine_.activity_ = outer_;
 }
 

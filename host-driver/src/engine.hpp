@@ -61,12 +61,15 @@ class Engine : public std::enable_shared_from_this<Engine> {
     Engine& engine_;
     Description describe_;
     const Activity* outer_;
+    Cycles begin_;
   };
 
   explicit Engine(Device& device) : device_{device} {}
 
   [[nodiscard]] Device& device() const { return device_; }
   void on_arrival(std::function<void(Device::Arrived)> handler) { arrival_ = std::move(handler); }
+  /// Runs as each outermost Activity ends, while `activity` still names it.
+  void on_return(std::function<void(Cycles begin)> handler) { return_ = std::move(handler); }
 
   template <typename Descriptor>
   void post(const Descriptor& descriptor, Handler on_completion) {
@@ -103,6 +106,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   Device& device_;
   std::function<void(Device::Arrived)> arrival_;
+  std::function<void(Cycles)> return_;
   Device::Ticket next_ticket_ = 0;
   std::unordered_map<Device::Ticket, Handler> posted_;
   std::deque<Callback> handlers_;

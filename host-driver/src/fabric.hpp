@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "checker.hpp"
+#include "wormfold/call_listener.hpp"
 #include "wormfold/driver_config.hpp"
 #include "wormfold/group.hpp"
 #include "wormfold/plan.hpp"
@@ -76,6 +77,7 @@ class Fabric {
   /// sequence number.
   std::map<std::pair<int, std::uint64_t>, std::shared_ptr<Meeting>> meetings;
   MessageChecker messages;
+  CallListener* listener = nullptr;
   int ranks_finished = 0;
 
  private:

@@ -54,6 +54,8 @@ struct Messenger::Header {
 
 Messenger::Messenger(Engine& engine, const Fabric& fabric, int self)
     : engine_{engine},
+      listener_{fabric.listener},
+      self_{self},
       transport_{
           engine, fabric, self,
           [this](int peer, Transport::Packet packet) { on_packet(peer, std::move(packet)); }},
@@ -78,6 +80,10 @@ std::uint64_t Messenger::send(const Envelope& envelope, std::span<const std::byt
   engine_.work(startup_);
   Peer& peer = peers_[envelope.peer];
   const std::uint64_t number = peer.sent++;
+  if (listener_ != nullptr) {
+    const Cycles now = engine_.device().now();
+    listener_->sent({self_, envelope.peer, number, data.size()}, now - startup_, now);
+  }
   Header header{envelope.tag, static_cast<std::uint32_t>(data.size()), envelope.context,
                 Kind::waiting};
 
@@ -256,6 +262,10 @@ void Messenger::deliver_pushed(const IncomingPtr& incoming) {
 
 void Messenger::part_done(const IncomingPtr& incoming) {
   if (--incoming->parts_left > 0) return;
+  if (const Received& message = incoming->message; listener_ != nullptr) {
+    listener_->received({message.envelope.peer, self_, message.number, message.bytes},
+                        engine_.device().now());
+  }
   engine_.add_handler([incoming] { incoming->receive->on_received(incoming->message); });
 }
 

@@ -106,6 +106,8 @@ class Messenger {
   void part_done(const IncomingPtr& incoming);
 
   Engine& engine_;
+  CallListener* listener_;
+  int self_;
   Transport transport_;
   Offers offers_;
   Cycles startup_;

@@ -11,7 +11,12 @@ using driver::Engine;
 Rank::Rank(Cluster& cluster, Device& device, int id)
     : host_{std::make_unique<driver::Host>(*cluster.fabric_, device, id)},
       world_{std::make_shared<driver::Membership>(
-          driver::Membership{*host_, host_->fabric.world(), id})} {}
+          driver::Membership{*host_, host_->fabric.world(), id})} {
+  if (CallListener* listener = host_->fabric.listener) {
+    host_->engine->on_return(
+        [this, listener, id](Cycles begin) { listener->called(id, begin, now(), activity()); });
+  }
+}
 
 Rank::~Rank() = default;
 

@@ -39,6 +39,17 @@ void Network::count_working_hosts(int change) {
   if (traffic_ != nullptr) next_cycle_.notify(Kernel::half_cycle());
 }
 
+void Network::begin_observing(Observer* observer, const NetworkConfig& config) {
+  if (observer == nullptr) return;
+  observer_ = observer;
+  shows_pins_ = observer->interest().pins;
+  observer->begin(config);
+}
+
+void Network::end_observing() {
+  if (observer_ != nullptr) observer_->end(last_edge_);
+}
+
 void Network::activate(std::uint32_t node) {
   if (std::exchange(is_active_[node], 1) == 0) active_.push_back(node);
 }
@@ -95,6 +106,7 @@ bool Network::run_cycle(Cycles now) {
     if (activity == HostPort::Activity::blocked) continue;
 
     moving = true;
+    if (shows_pins_) observer_->drive(node, inputs);
     fabric_->drive(node, inputs);
     const bool has_news = inputs.response_ready ? !port.accessing() : !port.events().empty();
     if (has_news && listeners_[node] != nullptr) {
@@ -104,7 +116,9 @@ bool Network::run_cycle(Cycles now) {
   active_.resize(kept);
 
   if (!moving && !fabric_->busy()) return false;
+  if (shows_pins_) observer_->edge(now, *fabric_);
   fabric_->step(now);
+  last_edge_ = now;
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include "host_port.hpp"
 #include "kernel.hpp"
 #include "wormfold/fabric.hpp"
+#include "wormfold/observer.hpp"
 #include "wormfold/traffic.hpp"
 
 namespace wormfold {
@@ -29,6 +30,10 @@ class Network : public sc_core::sc_module {
   /// A host starts (1) or stops (-1) spending time of its own.
   void count_working_hosts(int change);
 
+  /// Before the first cycle. The observer may be null.
+  void begin_observing(Observer* observer, const NetworkConfig& config);
+  void end_observing();
+
  private:
   SC_HAS_PROCESS(Network);
 
@@ -49,6 +54,9 @@ class Network : public sc_core::sc_module {
   sc_core::sc_event next_cycle_;
   int working_hosts_ = 0;
   std::uint64_t host_flits_ = 0;
+  Observer* observer_ = nullptr;
+  bool shows_pins_ = false;
+  Cycles last_edge_ = 0;
   Cycles next_stuck_check_ = TrafficSource::kNever;
 };
 

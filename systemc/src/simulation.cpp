@@ -26,6 +26,10 @@ std::string list_ranks(const std::vector<int>& ranks) {
   return fmt::format("{} {}", ranks.size() == 1 ? "rank" : "ranks", fmt::join(runs, ", "));
 }
 
+CallListener* listener_in(Observer* observer) {
+  return observer != nullptr && observer->interest().calls ? observer : nullptr;
+}
+
 }  // namespace
 
 /// One run: the network, and a host and a driver for each rank.
@@ -40,8 +44,10 @@ class Simulation::Run {
                  simulation.options_.make_fabric(config_),
                  simulation.options_.background,
                  simulation.options_.stall_rate},
-        cluster_{config_, simulation.driver_, simulation.options_.nodes},
+        cluster_{config_, simulation.driver_, simulation.options_.nodes,
+                 listener_in(simulation.options_.observer)},
         returned_(cluster_.nodes().size()) {
+    network_.begin_observing(simulation.options_.observer, config_);
     for (const NodeId node : cluster_.nodes()) {
       const int id = static_cast<int>(hosts_.size());
       hosts_.emplace_back(fmt::format("host{}", id).c_str(), kernel_, network_, node,
@@ -55,6 +61,7 @@ class Simulation::Run {
     const std::string waiting = ending == Kernel::Ending::stopped ? "" : describe_ranks();
     for (Host& host : hosts_) host.resume();
     Kernel::drain();
+    network_.end_observing();
 
     kernel_.rethrow_failure();
     if (ending == Kernel::Ending::cycle_limit) {

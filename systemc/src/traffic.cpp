@@ -52,12 +52,15 @@ TrafficReport run_traffic(const NetworkConfig& config, TrafficSource& source,
   config.validate();
   Kernel kernel{options.max_cycles};
   Network network{"network", kernel, config, load_fabric(config), &source, options.stall_rate};
+  network.begin_observing(options.observer, config);
+  if (options.observer) options.observer->measure(options.measure_from, options.measure_end);
   Fabric& fabric = network.fabric();
   if (options.count_vcs) fabric.count_vcs(options.measure_from, options.measure_end);
   const LinkFlitReading before{"before", fabric, options.measure_from};
   const LinkFlitReading after{"after", fabric, options.measure_end};
 
   const auto ending = kernel.run();
+  network.end_observing();
   kernel.rethrow_failure();
 
   TrafficReport report{.cycles = kernel.cycles(), .link_flits = after.flits() - before.flits()};

@@ -11,6 +11,8 @@
 
 namespace wormfold {
 
+class CallListener;
+
 namespace driver {
 class Fabric;
 }
@@ -20,7 +22,8 @@ class Fabric;
 class Cluster {
  public:
   /// `nodes` has the node of each rank. Empty means one rank on every node, in node order.
-  Cluster(const NetworkConfig& network, const DriverConfig& driver, std::vector<NodeId> nodes);
+  Cluster(const NetworkConfig& network, const DriverConfig& driver, std::vector<NodeId> nodes,
+          CallListener* listener = nullptr);
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
   ~Cluster();

@@ -23,6 +23,8 @@ struct RunOptions {
   TrafficSource* background = nullptr;
   /// Makes the nodes for each run. Wrap the result to watch the hosts' pins.
   std::function<std::unique_ptr<Fabric>(const NetworkConfig&)> make_fabric = load_fabric;
+  /// The caller keeps it alive.
+  Observer* observer = nullptr;
 };
 
 struct Report {

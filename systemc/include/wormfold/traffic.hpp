@@ -13,6 +13,8 @@
 
 namespace wormfold {
 
+class Observer;
+
 class TrafficSource {
  public:
   static constexpr Cycles kNever = std::numeric_limits<Cycles>::max();
@@ -47,6 +49,8 @@ struct TrafficOptions {
   Cycles measure_from = 0;
   Cycles measure_end = TrafficSource::kNever;
   bool count_vcs = false;
+  /// The caller keeps it alive.
+  Observer* observer = nullptr;
 };
 
 struct TrafficReport {

@@ -26,6 +26,7 @@ struct TrafficExperiment {
   std::optional<Cycles> max_cycles;
   double stall_rate = 0;
   bool count_vcs = false;
+  Observer* observer = nullptr;
 
   /// Throws BadInput if the pattern does not fit the topology.
   [[nodiscard]] Destinations destinations() const { return {network.topology, pattern, hotspots}; }

@@ -126,7 +126,7 @@ int dispatch(const Commands& commands, std::span<const std::string> arguments, s
   if (invocation.config) read_config_file(*invocation.config, options);
   require_positionals(about, options);
 
-  Result result{.prints_json = invocation.json};
+  Result result{.prints_json = invocation.json, .arguments = {arguments.begin(), arguments.end()}};
   const auto ending = attempt(command, invocation, options, result);
   out << (invocation.json ? envelope(ending, options, result) : result.text);
   if (!out.flush()) throw BadInput{"cannot write to standard output"};

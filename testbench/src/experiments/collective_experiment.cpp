@@ -10,6 +10,7 @@
 #include "wormfold/cluster.hpp"
 #include "wormfold/cost_model.hpp"
 #include "wormfold/names.hpp"
+#include "wormfold/observer.hpp"
 #include "wormfold/random.hpp"
 #include "wormfold/random_data.hpp"
 #include "wormfold/synthetic_traffic.hpp"
@@ -91,7 +92,10 @@ CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals)
     output.resize(call.output_bytes(id, ranks));
     rank.world().prepare(call);
     simulation.align();
-    if (!after_setup) after_setup = simulation.so_far();
+    if (!after_setup) {
+      after_setup = simulation.so_far();
+      if (run.observer) run.observer->measure(rank.now(), TrafficSource::kNever);
+    }
 
     Random random{experiment.network.seed, kSkewStream + id};
     if (const Cycles delay = random.below(experiment.skew + 1); delay > 0) rank.compute(delay);

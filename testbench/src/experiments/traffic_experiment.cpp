@@ -152,7 +152,8 @@ TrafficResult run_once(const TrafficExperiment& experiment, double bound, Totals
                              .stall_rate = experiment.stall_rate,
                              .measure_from = experiment.warmup,
                              .measure_end = experiment.warmup + experiment.cycles,
-                             .count_vcs = experiment.count_vcs});
+                             .count_vcs = experiment.count_vcs,
+                             .observer = experiment.observer});
   totals.simulated_cycles += report.cycles;
   totals.link_flits += report.link_flits;
   require_drained(report, traffic.scoreboard());

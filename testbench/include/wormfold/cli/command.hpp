@@ -33,6 +33,8 @@ struct Result {
   std::optional<std::filesystem::path> json_file;
   /// Set before the run: standard output is to hold the JSON object alone.
   bool prints_json = false;
+  /// Set before the run: the command line, from the command's name on.
+  std::vector<std::string> arguments;
 
   /// Adds a line to `text`: "label   value unit".
   void line(std::string_view label, const Value& value, std::string_view unit = {});
