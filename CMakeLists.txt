@@ -3,6 +3,7 @@ project(wormfold VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Wormhole routers that reduce and broadcast inside the network")
 
 option(WORMFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WORMFOLD_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -45,4 +46,9 @@ if(WORMFOLD_TESTS)
   add_subdirectory(tests)
 endif()
 
-add_subdirectory(host-driver/examples)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(host-driver/examples)
+  add_subdirectory(systemc/examples)
+endif()
+
+include(cmake/install.cmake)

@@ -2,9 +2,14 @@ include(${PROJECT_SOURCE_DIR}/cmake/systemc.cmake)
 
 find_program(VERILATOR_SCRIPT verilator HINTS $ENV{VERILATOR_ROOT}/bin REQUIRED)
 configure_file(model/build_settings.hpp.in build_settings.hpp @ONLY)
+add_library(wormfold_resources SHARED model/resources.cpp)
+target_include_directories(wormfold_resources PRIVATE include ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(wormfold_resources PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(wormfold_resources PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
 add_library(wormfold_model_cache STATIC model/model_cache.cpp)
-target_include_directories(wormfold_model_cache PUBLIC model PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(wormfold_model_cache PUBLIC wormfold_collectives)
+target_include_directories(wormfold_model_cache PUBLIC model PRIVATE include ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(wormfold_model_cache PUBLIC wormfold_collectives wormfold_resources)
 
 add_executable(wormfold_prebuild model/prebuild.cpp)
 target_link_libraries(wormfold_prebuild PRIVATE wormfold_model_cache)
@@ -22,3 +27,5 @@ add_custom_target(wormfold_models ALL DEPENDS prebuilt.stamp)
 wormfold_layer(wormfold_systemc wormfold_driver)
 target_link_libraries(wormfold_systemc PRIVATE wormfold_model_cache wormfold_libsystemc ${CMAKE_DL_LIBS})
 add_dependencies(wormfold_systemc wormfold_models)
+
+add_subdirectory(tlm)

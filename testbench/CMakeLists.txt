@@ -19,4 +19,6 @@ target_link_libraries(wormfold PRIVATE wormfold_testbench)
 add_custom_target(wormfold_programs)
 add_dependencies(wormfold_programs wormfold wormfold_mpi)
 
-add_subdirectory(benchmarks)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(benchmarks)
+endif()

@@ -8,6 +8,7 @@
 
 #include "wormfold/errors.hpp"
 #include "wormfold/names.hpp"
+#include "wormfold/suggestion.hpp"
 
 namespace wormfold {
 namespace {
@@ -214,8 +215,8 @@ std::vector<NodeId> place_ranks(std::string_view placement, const Topology& host
     return embedded_ring(host);
   if (placement != "identity") {
     throw BadInput{fmt::format(
-        "unknown placement '{}'; choose identity, ring, gray, snake, or a guest such as mesh:4x8",
-        placement)};
+        "unknown placement '{}'; choose identity, ring, gray, snake, or a guest such as mesh:4x8{}",
+        placement, did_you_mean(placement, {"identity", "ring", "gray", "snake"}))};
   }
   std::vector<NodeId> nodes(host.size());
   for (std::size_t node = 0; node < nodes.size(); ++node) nodes[node] = node_at(node);

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "wormfold/errors.hpp"
+#include "wormfold/suggestion.hpp"
 
 namespace wormfold {
 
@@ -17,8 +18,8 @@ std::size_t choose_name(std::string_view what, std::string_view text,
   for (std::size_t i = 0; i < choices.size(); ++i) {
     if (std::ranges::equal(choices[i], text, same_letter)) return i;
   }
-  throw BadInput{
-      fmt::format("unknown {} '{}'; choose one of: {}", what, text, fmt::join(choices, ", "))};
+  throw BadInput{fmt::format("unknown {} '{}'; choose one of: {}{}", what, text,
+                             fmt::join(choices, ", "), did_you_mean(text, choices))};
 }
 
 }  // namespace wormfold

@@ -7,13 +7,10 @@ target_link_libraries(wormfold_mpi_protocol PUBLIC wormfold_hardware)
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
 add_library(wormfold_mpi SHARED ${sources})
 target_include_directories(wormfold_mpi PUBLIC include)
-target_link_libraries(wormfold_mpi PRIVATE wormfold_mpi_protocol)
-set(library_directory ${PROJECT_BINARY_DIR}/lib)
-set_target_properties(wormfold_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${library_directory})
+target_link_libraries(wormfold_mpi PRIVATE wormfold_mpi_protocol ${CMAKE_DL_LIBS})
+set_target_properties(wormfold_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set_target_properties(wormfold_mpi wormfold_mpi_protocol PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-set_property(SOURCE library/link.cpp
-  PROPERTY COMPILE_DEFINITIONS WORMFOLD_LAUNCHER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/wormfold")
 set_property(SOURCE library/environment.cpp
   PROPERTY COMPILE_DEFINITIONS WORMFOLD_VERSION="${PROJECT_VERSION}")
 
@@ -22,7 +19,10 @@ target_compile_options(wormfold_mpi PRIVATE -O1)
 add_subdirectory(server)
 
 function(compiler_wrapper name compiler)
+  set(headers ${CMAKE_CURRENT_SOURCE_DIR}/include)
   configure_file(compiler_wrapper.sh.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name} @ONLY)
+  set(headers include/wormfold/mpi)
+  configure_file(compiler_wrapper.sh.in ${PROJECT_BINARY_DIR}/installed-wrappers/${name} @ONLY)
 endfunction()
 compiler_wrapper(wormfold-mpicc ${CMAKE_C_COMPILER})
 compiler_wrapper(wormfold-mpicxx ${CMAKE_CXX_COMPILER})

@@ -8,6 +8,7 @@
 #include "wormfold/algorithms.hpp"
 #include "wormfold/cost_model.hpp"
 #include "wormfold/names.hpp"
+#include "wormfold/suggestion.hpp"
 
 namespace wormfold::driver {
 namespace {
@@ -63,8 +64,8 @@ void validate_algorithm_name(std::string_view algorithm) {
     }
   }
   if (std::ranges::count(names, algorithm) == 0) {
-    throw BadInput{fmt::format("unknown algorithm '{}'; choose one of: {}", algorithm,
-                               fmt::join(names, ", "))};
+    throw BadInput{fmt::format("unknown algorithm '{}'; choose one of: {}{}", algorithm,
+                               fmt::join(names, ", "), did_you_mean(algorithm, names))};
   }
 }
 

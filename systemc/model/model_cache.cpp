@@ -20,6 +20,7 @@
 
 #include "build_settings.hpp"
 #include "wormfold/errors.hpp"
+#include "wormfold/resources.hpp"
 
 namespace wormfold {
 namespace {
@@ -56,20 +57,20 @@ fs::path user_cache() {
   if (auto chosen = from_environment("WORMFOLD_CACHE"); !chosen.empty()) return chosen;
   if (auto base = from_environment("XDG_CACHE_HOME"); !base.empty()) return base / "wormfold";
   if (auto home = from_environment("HOME"); !home.empty()) return home / ".cache/wormfold";
-  return build::kPrebuiltModels;
+  return find_resources().prebuilt_models;
 }
 
 std::map<std::string, std::string> read_sources() {
-  fs::path rtl = from_environment("WORMFOLD_RTL");
-  if (rtl.empty()) rtl = build::kRtl;
+  const Resources resources = find_resources();
+  const fs::path& rtl = resources.rtl;
   if (!fs::exists(rtl / "wf_node.sv")) {
     throw BadInput{
         fmt::format("{} holds no wf_node.sv; set WORMFOLD_RTL to the rtl folder", rtl.string())};
   }
   std::map<std::string, std::string> files{
-      {"verilated_fabric.cpp", read_file(build::kFabricSource)},
-      {"wormfold/fabric.hpp", read_file(build::kFabricHeader)},
-      {"wormfold/hardware.hpp", read_file(build::kHardwareHeader)}};
+      {"verilated_fabric.cpp", read_file(resources.model_sources / "verilated_fabric.cpp")},
+      {"wormfold/fabric.hpp", read_file(resources.headers / "wormfold/fabric.hpp")},
+      {"wormfold/hardware.hpp", read_file(resources.generated_headers / "wormfold/hardware.hpp")}};
   for (const auto& entry : fs::recursive_directory_iterator{rtl}) {
     if (entry.path().extension() == ".sv") files[entry.path().filename()] = read_file(entry);
   }
@@ -162,11 +163,12 @@ bool wait_with_progress(pid_t child) {
 }
 
 void run_verilator(const fs::path& folder, std::vector<std::string> arguments) {
+  const Resources resources = find_resources();
   // An enclosing make's flags and job server are not meant for this one.
-  arguments.insert(arguments.begin(), {"env", "-u", "MAKEFLAGS", build::kVerilator});
+  arguments.insert(arguments.begin(), {"env", "-u", "MAKEFLAGS", resources.verilator});
   arguments.insert(arguments.end(),
-                   {"-MAKEFLAGS", fmt::format("CXX={0} LINK={0} OBJCACHE={1}", build::kCompiler,
-                                              build::kCompilerLauncher)});
+                   {"-MAKEFLAGS", fmt::format("CXX={0} LINK={0} OBJCACHE={1}", resources.compiler,
+                                              resources.compiler_launcher)});
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (auto& argument : arguments) argv.push_back(argument.data());
@@ -216,13 +218,13 @@ int node_dims(const Topology& topology) {
 
 fs::path find_or_build_model(const NetworkConfig& config) {
   const Recipe recipe = recipe_for(config);
-  const fs::path prebuilt = fs::path{build::kPrebuiltModels} / recipe.file_name();
+  const fs::path prebuilt = find_resources().prebuilt_models / recipe.file_name();
   return fs::exists(prebuilt) ? prebuilt : build_in(user_cache(), recipe);
 }
 
 void prebuild_model(const NetworkConfig& config) {
   const Recipe recipe = recipe_for(config);
-  const fs::path model = build_in(build::kPrebuiltModels, recipe);
+  const fs::path model = build_in(find_resources().prebuilt_models, recipe);
   for (const auto& entry : fs::directory_iterator{model.parent_path()}) {
     const bool same_label = entry.path().filename().string().starts_with(recipe.label + '-');
     if (same_label && entry.path() != model) fs::remove(entry);

@@ -1,5 +1,6 @@
 #include "link.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -11,6 +12,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 
 namespace wormfold::mpi::link {
 namespace {
@@ -26,15 +28,23 @@ pthread_t main_thread;
   _exit(2);
 }
 
+/// This library is in lib/ and the command in bin/, in a build tree and in an installation.
+std::filesystem::path find_launcher() {
+  Dl_info library{};
+  dladdr(&shared, &library);
+  return std::filesystem::canonical(library.dli_fname).parent_path() / "../bin/wormfold";
+}
+
 /// Replaces this process by the launcher, which starts the program again as its only rank.
 [[noreturn]] void relaunch(int argc, char** argv) {
   char program[PATH_MAX];
   if (realpath("/proc/self/exe", program) == nullptr) give_up("cannot find this program's file");
-  std::vector<const char*> words{WORMFOLD_LAUNCHER, "mpirun", "-n", "1", "--quiet", program};
+  const std::string launcher = find_launcher();
+  std::vector<const char*> words{launcher.c_str(), "mpirun", "-n", "1", "--quiet", program};
   words.insert(words.end(), argv + 1, argv + argc);
   words.push_back(nullptr);
   execv(words.front(), const_cast<char**>(words.data()));
-  give_up("cannot run " WORMFOLD_LAUNCHER);
+  give_up(("cannot run " + launcher).c_str());
 }
 
 [[gnu::constructor]] void connect(int argc, char** argv) {

@@ -8,6 +8,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "wormfold/errors.hpp"
+#include "wormfold/suggestion.hpp"
 
 namespace wormfold::cli {
 namespace {
@@ -51,6 +52,14 @@ std::string help_of(const CLI::App& app) {
     help.erase(at, kNoise.size());
   }
   return help;
+}
+
+std::string suggest_option(const std::string& argument, const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app.get_options()) {
+    for (const auto& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return did_you_mean(argument.substr(0, argument.find('=')), {names.begin(), names.end()});
 }
 
 std::string footer(const Command::About& about, const Option* trailing) {
@@ -98,7 +107,8 @@ Invocation read_arguments(const Command::About& about, std::span<const std::stri
   if (!rest.empty() && rest.front() == "--") {
     rest.erase(rest.begin());
   } else if (!rest.empty() && rest.front().starts_with('-')) {
-    throw BadInput{fmt::format("unknown option '{}'; {}", rest.front(), see_help)};
+    throw BadInput{fmt::format("unknown option '{}'; {}{}", rest.front(), see_help,
+                               suggest_option(rest.front(), app))};
   }
   for (const auto& argument : rest) {
     if (trailing == nullptr) {

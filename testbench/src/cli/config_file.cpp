@@ -10,6 +10,7 @@
 
 #include "wormfold/errors.hpp"
 #include "wormfold/files.hpp"
+#include "wormfold/suggestion.hpp"
 
 namespace wormfold::cli {
 namespace {
@@ -39,6 +40,17 @@ toml::table parse(const std::filesystem::path& path) {
 
 }  // namespace
 
+Option& option_for_key(const std::string& key, const std::string& place, Options& options) {
+  auto name = key;
+  std::ranges::replace(name, '_', '-');
+  std::vector<std::string_view> names;
+  for (Option& option : options.all()) {
+    if (option.name == name) return option;
+    names.emplace_back(option.name);
+  }
+  throw BadInput{fmt::format("{}: unknown option '{}'{}", place, key, did_you_mean(key, names))};
+}
+
 void read_config_file(const std::filesystem::path& path, Options& options) {
   const auto table = parse(path);
   std::map<toml::source_index, std::string> keys_by_line;
@@ -58,18 +70,14 @@ void read_config_file(const std::filesystem::path& path, Options& options) {
       throw BadInput{
           fmt::format("{}: [{}] is a section; write the options at the top level", place, key)};
     }
-    auto name = key;
-    std::ranges::replace(name, '_', '-');
-    const auto option = std::ranges::find(options.all(), name, &Option::name);
-    if (option == options.all().end()) {
-      const bool is_common = name == "json" || name == "config";
-      throw BadInput{is_common ? fmt::format("{}: give --{} on the command line", place, key)
-                               : fmt::format("{}: unknown option '{}'", place, key)};
+    if (key == "json" || key == "config") {
+      throw BadInput{fmt::format("{}: give --{} on the command line", place, key)};
     }
-    if (overridden.contains(&*option)) continue;
+    Option* const option = &option_for_key(key, place, options);
+    if (overridden.contains(option)) continue;
 
     const auto origin = fmt::format("{}: {}", place, key);
-    if (options.given(name)) throw BadInput{fmt::format("{} is set twice", origin)};
+    if (options.given(option->name)) throw BadInput{fmt::format("{} is set twice", origin)};
     if (const auto* array = node.as_array(); array && option->form == Option::Form::trailing) {
       for (const auto& item : *array) options.set(*option, spelling(item, origin), origin);
       continue;
