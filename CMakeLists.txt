@@ -4,6 +4,7 @@ project(wormfold VERSION 0.1.0 LANGUAGES C CXX
 
 option(WORMFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WORMFOLD_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(WORMFOLD_UNITY "Compile each folder as one file" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -25,6 +26,18 @@ endif()
 find_package(fmt REQUIRED)
 find_package(verilator REQUIRED HINTS $ENV{VERILATOR_ROOT})
 
+# Compiles the target's files of each folder as one, since parsing headers is most of the build.
+function(wormfold_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WORMFOLD_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # One layer: the sources under src/, the headers under include/, and the layers that it may use.
 function(wormfold_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -32,6 +45,7 @@ function(wormfold_layer name)
   target_include_directories(${name} PUBLIC include PRIVATE src)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_link_libraries(${name} PUBLIC ${ARGN})
+  wormfold_unity(${name})
 endfunction()
 
 add_subdirectory(rtl)

@@ -14,6 +14,7 @@ include(Catch)
 function(wormfold_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
+  wormfold_unity(${name})
   # Test bodies are slow to optimize and gain nothing from it.
   target_compile_options(${name} PRIVATE -O0)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)

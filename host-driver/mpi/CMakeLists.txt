@@ -6,6 +6,7 @@ target_link_libraries(wormfold_mpi_protocol PUBLIC wormfold_hardware)
 # What programs link. It is shared so that its clocks come before libc's for every other library too.
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
 add_library(wormfold_mpi SHARED ${sources})
+wormfold_unity(wormfold_mpi)
 target_include_directories(wormfold_mpi PUBLIC include)
 target_link_libraries(wormfold_mpi PRIVATE wormfold_mpi_protocol ${CMAKE_DL_LIBS})
 set_target_properties(wormfold_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

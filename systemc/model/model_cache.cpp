@@ -19,6 +19,7 @@
 #include <vector>
 
 #include "build_settings.hpp"
+#include "rtl_parameters.hpp"
 #include "wormfold/errors.hpp"
 #include "wormfold/resources.hpp"
 
@@ -79,32 +80,22 @@ std::map<std::string, std::string> read_sources() {
 
 Recipe recipe_for(const NetworkConfig& config) {
   const bool hypercube = config.topology.kind() == Topology::Kind::hypercube;
-  const int dims = node_dims(config.topology);
-  return {
+  Recipe recipe{
       .files = read_sources(),
       // clang-format off
-          .arguments = {
-              "wf_pkg.sv", "wf_node.sv", "verilated_fabric.cpp",
-              "--top-module", "wf_node", "--prefix", "Vnode",
-              "--cc", "--exe", "--build", "-j", "2", "-o", "model.so", "-Wno-fatal",
-              "-O3", "--x-assign", "fast", "--x-initial", "fast", "--output-split", "0",
-              // Splitting functions costs speed, but the compiler is slow on those of wide flits.
-              "--output-split-cfuncs", config.flit_bits > 64 ? "500" : "0",
-              "-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -I..", "-LDFLAGS", "-shared",
-              "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O2",
-              fmt::format("-GDims={}", dims),
-              fmt::format("-GHypercube=1'b{:d}", hypercube),
-              fmt::format("-GVcs={}", config.vcs),
-              fmt::format("-GVcDepth={}", config.vc_depth),
-              fmt::format("-GFlitBits={}", config.flit_bits),
-              fmt::format("-GRouting={}", static_cast<int>(config.routing)),
-              fmt::format("-GSwitching={}", static_cast<int>(config.switching)),
-              fmt::format("-GChannels={}", config.channels),
-              fmt::format("-GChannelDepth={}", config.channel_depth),
-              fmt::format("-GFloatingPoint=1'b{:d}", config.floating_point),
-              fmt::format("-GMultipliers=1'b{:d}", config.multipliers)},
+      .arguments = {
+          "wf_pkg.sv", "wf_node.sv", "verilated_fabric.cpp",
+          "--top-module", "wf_node", "--prefix", "Vnode",
+          "--cc", "--exe", "--build", "-j", "2", "-o", "model.so", "-Wno-fatal",
+          "-O3", "--x-assign", "fast", "--x-initial", "fast", "--output-split", "0",
+          // Splitting functions costs speed, but the compiler is slow on those of wide flits.
+          "--output-split-cfuncs", config.flit_bits > 64 ? "500" : "0",
+          "-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -I..", "-LDFLAGS", "-shared",
+          "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O2"},
       // clang-format on
-      .label = fmt::format("{}{}", hypercube ? "hypercube" : "grid", dims)};
+      .label = fmt::format("{}{}", hypercube ? "hypercube" : "grid", node_dims(config.topology))};
+  std::ranges::copy(rtl_parameters(config), std::back_inserter(recipe.arguments));
+  return recipe;
 }
 
 /// Held while a model is built, so that a second run waits for it and builds nothing.
@@ -211,10 +202,6 @@ fs::path build_in(const fs::path& cache, const Recipe& recipe) {
 }
 
 }  // namespace
-
-int node_dims(const Topology& topology) {
-  return std::max(topology.dims(), topology.kind() == Topology::Kind::hypercube ? 6 : 2);
-}
 
 fs::path find_or_build_model(const NetworkConfig& config) {
   const Recipe recipe = recipe_for(config);

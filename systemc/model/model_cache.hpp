@@ -6,9 +6,6 @@
 
 namespace wormfold {
 
-/// The dimensions of the node that serves this topology. Small networks share the prebuilt nodes.
-int node_dims(const Topology& topology);
-
 /// The shared object of the network's RTL parameter set: prebuilt, from the user's cache, or
 /// Verilated into that cache now. Its name is a hash of everything that goes into it.
 std::filesystem::path find_or_build_model(const NetworkConfig& config);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model_cache.hpp"
+#include "rtl_parameters.hpp"
 #include "wormfold/errors.hpp"
 
 namespace wormfold {

@@ -1,4 +1,5 @@
 add_executable(wormfold-benchmark figures.cpp main.cpp programs.cpp speed.cpp)
+wormfold_unity(wormfold-benchmark)
 target_link_libraries(wormfold-benchmark PRIVATE
   wormfold_testbench CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(wormfold-benchmark PRIVATE WORMFOLD_PROGRAM="$<TARGET_FILE:wormfold>")
