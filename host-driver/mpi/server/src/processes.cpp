@@ -1,6 +1,5 @@
 #include "processes.hpp"
 
-#include <dirent.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -8,9 +7,6 @@
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-
-#include <algorithm>
-#include <cstdio>
 
 #include "wormfold/errors.hpp"
 
@@ -32,35 +28,6 @@ bool is_same_file(int one, int other) {
   struct stat second {};
   return fstat(one, &first) == 0 && fstat(other, &second) == 0 && first.st_dev == second.st_dev &&
          first.st_ino == second.st_ino;
-}
-
-pid_t parent_of(pid_t process) {
-  char line[256] = {};
-  const Descriptor file{open(fmt::format("/proc/{}/stat", process).c_str(), O_RDONLY)};
-  // The process's name comes first, in parentheses, and may hold anything.
-  const char* after_name =
-      read(file.get(), line, sizeof line - 1) > 0 ? std::strrchr(line, ')') : nullptr;
-  pid_t parent = 0;
-  return after_name != nullptr && std::sscanf(after_name, ") %*c %d", &parent) == 1 ? parent : 0;
-}
-
-std::vector<pid_t> children() {
-  std::vector<pid_t> found;
-  siginfo_t any;
-  if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) return found;
-  DIR* all = opendir("/proc");
-  if (all == nullptr) return found;
-  while (const dirent* entry = readdir(all)) {
-    const pid_t process = std::atoi(entry->d_name);
-    if (process > 0 && parent_of(process) == getpid()) found.push_back(process);
-  }
-  closedir(all);
-  return found;
-}
-
-void kill_all(const std::vector<pid_t>& processes) {
-  for (const pid_t process : processes) kill(process, SIGKILL);
-  for (const pid_t process : processes) waitpid(process, nullptr, 0);
 }
 
 /// All that a new process needs, made beforehand: until it executes, it borrows this one's memory.
@@ -96,8 +63,7 @@ Processes::Processes(std::vector<std::string> command, int ranks, int output, in
         const sigset_t set = child_signal();
         return checked(signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK), "cannot watch processes");
       }()},
-      is_interactive_{isatty(STDIN_FILENO) != 0 && isatty(output) != 0},
-      other_children_{children()} {
+      is_interactive_{isatty(STDIN_FILENO) != 0 && isatty(output) != 0} {
   streams_.emplace_back(output);
   if (!is_same_file(output, errors)) streams_.emplace_back(errors);
 
@@ -114,28 +80,12 @@ Processes::Processes(std::vector<std::string> command, int ranks, int output, in
   std::signal(SIGCHLD, SIG_DFL);
   const sigset_t set = child_signal();
   sigprocmask(SIG_BLOCK, &set, &former_mask_);
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 Processes::~Processes() {
-  std::vector<pid_t> ranks;
-  ranks.reserve(running_.size());
-  for (const auto& entry : running_) ranks.push_back(entry.first);
-  kill_all(ranks);
-  end_descendants();
-  prctl(PR_SET_CHILD_SUBREAPER, 0);
+  descendants_.end_all();
   sigprocmask(SIG_SETMASK, &former_mask_, nullptr);
   munmap(board_, sizeof *board_);
-}
-
-/// What the ranks started has become this process's, a generation at a time.
-void Processes::end_descendants() const {
-  for (;;) {
-    auto orphans = children();
-    std::erase_if(orphans, [&](pid_t one) { return std::ranges::count(other_children_, one) > 0; });
-    if (orphans.empty()) return;
-    kill_all(orphans);
-  }
 }
 
 void Processes::spawn(int rank) {

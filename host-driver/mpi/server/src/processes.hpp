@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "descendants.hpp"
 #include "line_merger.hpp"
 #include "protocol.hpp"
 
@@ -38,7 +39,6 @@ class Processes {
   bool take_turns(int rank);
   std::optional<wire::Reader> receive(int rank);
   void reap();
-  void end_descendants() const;
 
   std::vector<std::string> command_;
   Descriptor memory_;
@@ -51,8 +51,7 @@ class Processes {
   std::deque<LineMerger> streams_;
   bool is_interactive_;
 
-  /// Those that this program had before, which are not the job's.
-  std::vector<pid_t> other_children_;
+  Descendants descendants_;
   std::unordered_map<pid_t, int> running_;
   std::unordered_map<int, int> ended_;
 };
