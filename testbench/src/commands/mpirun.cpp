@@ -17,7 +17,8 @@ constexpr std::uint64_t kHertzPerMegahertz = 1'000'000;
 
 /// The squarest mesh that holds this many ranks.
 Topology mesh_for(int ranks) {
-  const auto columns = static_cast<int>(std::ceil(std::sqrt(ranks)));
+  auto columns = static_cast<int>(std::ceil(std::sqrt(ranks)));
+  while (columns * ceil_div(ranks, columns) > Topology::kMaxNodes) ++columns;
   return Topology::mesh({columns, static_cast<int>(ceil_div(ranks, columns))});
 }
 
@@ -70,10 +71,13 @@ class MpirunCommand : public Command {
 
   void declare(Options& options) override {
     options.heading("MPI");
-    options
-        .add("ranks", ranks_, "how many; by default, one on each node", 1,
-             static_cast<int>(Topology::kMaxNodes))
-        .letter = 'n';
+    Option& ranks = options.add("ranks", ranks_, "how many; by default, one on each node", 1,
+                                static_cast<int>(Topology::kMaxNodes));
+    ranks.letter = 'n';
+    ranks.parse = [parse = ranks.parse](std::string_view text) {
+      if (text == "p") throw BadInput{"write -n in place of -np"};
+      parse(text);
+    };
     declare_nodes(options, run_);
     declare_algorithm(options, job_.driver);
     options.add("clock-mhz", megahertz_, "the network's clock, which the program's clocks follow",
