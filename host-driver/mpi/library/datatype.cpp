@@ -235,9 +235,22 @@ int MPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint* lb, MPI_Aint* extent) {
 
 int MPI_Type_get_true_extent(MPI_Datatype datatype, MPI_Aint* true_lb, MPI_Aint* true_extent) {
   return guarded(__func__, [&] {
-    const Datatype& type = datatypes[datatype];
-    out(true_lb) = type.true_lower;
-    out(true_extent) = type.true_upper - type.true_lower;
+    out(true_lb) = datatypes[datatype].true_lower;
+    out(true_extent) = datatypes[datatype].true_extent();
+  });
+}
+
+int MPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count* lb, MPI_Count* extent) {
+  return guarded(__func__, [&] {
+    out(lb) = datatypes[datatype].lower;
+    out(extent) = datatypes[datatype].extent();
+  });
+}
+
+int MPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count* true_lb, MPI_Count* true_extent) {
+  return guarded(__func__, [&] {
+    out(true_lb) = datatypes[datatype].true_lower;
+    out(true_extent) = datatypes[datatype].true_extent();
   });
 }
 

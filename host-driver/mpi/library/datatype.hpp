@@ -37,6 +37,7 @@ struct Datatype {
   };
 
   [[nodiscard]] MPI_Aint extent() const { return upper - lower; }
+  [[nodiscard]] MPI_Aint true_extent() const { return true_upper - true_lower; }
   [[nodiscard]] bool is_predefined() const { return recipe.combiner == MPI_COMBINER_NAMED; }
   /// Whether any number of them is one run.
   [[nodiscard]] bool is_dense() const {

@@ -1,8 +1,7 @@
 #include "operation.hpp"
 
 #include <algorithm>
-
-#include "link.hpp"
+#include <utility>
 
 namespace wormfold::mpi {
 
@@ -50,12 +49,16 @@ void deliver(wire::Reader& reply) {
   const auto request = std::move(running.extract(completion.id).mapped());
   const Operation& operation = request->operation;
   request->state = Request::State::ended;
-  request->error = completion.error;
-  request->error_text = reply.text();
+  const std::string_view problem = reply.text();
+  if (completion.error != MPI_SUCCESS) {
+    request->error = completion.error;
+    request->error_text = problem;
+  }
 
   std::span<const std::byte> data = reply.bytes();
   data = data.subspan(std::min(operation.skipped_bytes, data.size()));
   for (const Buffer& output : operation.outputs) data = output.unpack(data);
+  if (request->unclaimed) request->unclaimed->assign(data.begin(), data.end());
 
   request->envelope = operation.receives_from_nobody ? kEnvelopeOfNobody : kEmptyEnvelope;
   if (!operation.is_collective && !operation.receives.empty()) {
@@ -81,10 +84,12 @@ wire::Writer command_for(const Request& request, bool blocking) {
   const std::size_t input_bytes = total_bytes(operation.inputs);
   if (operation.is_collective) total_bytes(operation.outputs);
 
+  const std::string_view name = request.call;
   wire::Writer command =
-      operation.call ? wire::Writer{Command::collective, header, *operation.call, operation.counts,
-                                    operation.receive_counts}
-                     : wire::Writer{Command::transfer, header, operation.sends, operation.receives};
+      operation.call
+          ? wire::Writer{Command::collective, header,           name,
+                         *operation.call,     operation.counts, operation.receive_counts}
+          : wire::Writer{Command::transfer, header, name, operation.sends, operation.receives};
   std::byte* packed = command.extend(input_bytes);
   for (const Buffer& input : operation.inputs) {
     input.pack(packed);
@@ -132,7 +137,9 @@ wire::Reader ask(const wire::Writer& command) {
   if (!link::on_main_thread()) {
     fail(MPI_ERR_OTHER, "only the thread that initialized MPI may call it (MPI_THREAD_FUNNELED)");
   }
-  if (in_operator) fail(MPI_ERR_OTHER, "a reduction's operator must not communicate");
+  if (in_operator && command.bytes().front() != static_cast<std::byte>(Command::combine)) {
+    fail(MPI_ERR_OTHER, "a reduction's operator must not communicate");
+  }
   wire::Reader reply = link::exchange(command);
   auto kind = reply.get<wire::Reply>();
   for (; kind == wire::Reply::combine; kind = reply.get<wire::Reply>()) {
@@ -167,9 +174,10 @@ void fill_status(MPI_Status* status, const wire::Envelope& envelope) {
 std::optional<Failure> conclude(Request& request, MPI_Status* status) {
   request.state = Request::State::inactive;
   fill_status(status, request.envelope);
-  if (request.error == MPI_SUCCESS) return std::nullopt;
+  const int error = std::exchange(request.error, MPI_SUCCESS);
+  if (error == MPI_SUCCESS) return std::nullopt;
   const Communicator& comm = *request.operation.comm;
-  return Failure{request.error, request.error_text, comm.handle, comm.error_handler};
+  return Failure{error, request.error_text, comm.handle, comm.error_handler};
 }
 
 void run(Operation operation, MPI_Status* status) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "communicator.hpp"
+#include "link.hpp"
 #include "operators.hpp"
 
 namespace wormfold::mpi {
@@ -44,12 +45,16 @@ struct Request {
   bool persistent = false;
   /// Of a persistent collective: ranks may start those in different orders.
   int private_context = kNoContext;
+  /// The function that made it, which is the one that the profile names.
+  std::string call = link::seat().call;
 
   State state = State::inactive;
   wire::RequestId id = 0;
   wire::Envelope envelope{};
   int error = MPI_SUCCESS;
   std::string error_text{};
+  /// Of a matched probe's receive: what has arrived before the program names a buffer.
+  std::optional<wire::Bytes> unclaimed{};
 };
 
 extern Handles<Request, MPI_Request> requests;
@@ -65,6 +70,9 @@ std::optional<Failure> conclude(Request& request, MPI_Status* status);
 void run(Operation operation, MPI_Status* status = MPI_STATUS_IGNORE);
 void start_nonblocking(Operation operation, MPI_Request* request);
 void make_persistent(Operation operation, MPI_Request* request);
+
+/// MPI_Wait, except that it throws.
+void wait_for(MPI_Request* request, MPI_Status* status);
 
 void release_context_of(Request& request);
 /// Of the persistent collectives that the program never freed.

@@ -1,4 +1,6 @@
 // Sends, receives and probes (MPI 4.0, chapter 3). The driver does the matching.
+#include <utility>
+
 #include "operation.hpp"
 
 namespace wormfold::mpi {
@@ -39,6 +41,48 @@ bool probe(int source, int tag, MPI_Comm comm, MPI_Status* status, bool blocking
   envelope.source -= communicator.first_peer();
   fill_status(status, envelope);
   return true;
+}
+
+Handles<Request, MPI_Message> matched_messages = [] {
+  Handles<Request, MPI_Message> table{"message", MPI_ERR_REQUEST};
+  table.add_shared(nullptr);  // MPI_MESSAGE_NO_PROC
+  return table;
+}();
+
+/// Starts the receive at once, which keeps every other from matching the message.
+bool matched_probe(int source, int tag, MPI_Comm comm, MPI_Message& message, MPI_Status* status,
+                   bool blocking) {
+  MPI_Status found;
+  if (!probe(source, tag, comm, &found, blocking)) return false;
+  fill_status(status, {found.MPI_SOURCE, found.MPI_TAG, found.wormfold_bytes});
+  message = MPI_MESSAGE_NO_PROC;
+  if (source == MPI_PROC_NULL) return true;
+
+  Operation operation{communicators.share(comm)};
+  operation.receives = {
+      {operation.comm->first_peer() + found.MPI_SOURCE, found.MPI_TAG, found.wormfold_bytes}};
+  const auto request = std::make_shared<Request>(Request{std::move(operation)});
+  request->unclaimed.emplace();
+  start(request);
+  message = matched_messages.add_shared(request);
+  return true;
+}
+
+void receive_matched(const Buffer& data, MPI_Message& message, MPI_Request* handle) {
+  const auto request = matched_messages.share(message);
+  if (request == nullptr) {
+    start_nonblocking(receive(data, MPI_PROC_NULL, 0, MPI_COMM_SELF), handle);
+    message = MPI_MESSAGE_NULL;
+    return;
+  }
+  out(handle) = requests.add_shared(request);
+  matched_messages.remove(message);
+  request->operation.outputs = {data};
+  data.unpack(std::exchange(request->unclaimed, std::nullopt).value_or(wire::Bytes{}));
+  if (const std::size_t sent = request->operation.receives.front().bytes; sent > data.bytes()) {
+    request->error = MPI_ERR_TRUNCATE;
+    request->error_text = "the message of " + std::to_string(sent) + " bytes does not fit";
+  }
 }
 
 }  // namespace
@@ -134,4 +178,30 @@ int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
   return guarded(__func__, comm, [&] { out(flag) = probe(source, tag, comm, status, false); });
+}
+
+int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
+  return guarded(__func__, comm,
+                 [&] { matched_probe(source, tag, comm, out(message), status, true); });
+}
+
+int MPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message,
+                MPI_Status* status) {
+  return guarded(__func__, comm, [&] {
+    out(flag) = matched_probe(source, tag, comm, out(message), status, false);
+  });
+}
+
+int MPI_Mrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
+              MPI_Status* status) {
+  return guarded(__func__, [&] {
+    MPI_Request request = MPI_REQUEST_NULL;
+    receive_matched({buf, count, datatype}, out(message), &request);
+    wait_for(&request, status);
+  });
+}
+
+int MPI_Imrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
+               MPI_Request* request) {
+  return guarded(__func__, [&] { receive_matched({buf, count, datatype}, out(message), request); });
 }

@@ -79,8 +79,8 @@ enum class Command : std::uint8_t {
   finalize,
   abort,       ///< exit status, text
   spend,       ///< nothing: Seat::owed has the cycles
-  transfer,    ///< Start, list of Message to send, list of Message to receive, input
-  collective,  ///< Start, CollectiveCall, list of counts, list of counts to receive, input
+  transfer,    ///< Start, name, lists of Message to send and to receive, input
+  collective,  ///< Start, name, CollectiveCall, lists of counts to send and to receive, input
   wait_all,    ///< list of RequestId
   wait_any,    ///< list of RequestId
   poll,

@@ -18,6 +18,7 @@ typedef struct wormfold_mpi_datatype* MPI_Datatype;
 typedef struct wormfold_mpi_errhandler* MPI_Errhandler;
 typedef struct wormfold_mpi_group* MPI_Group;
 typedef struct wormfold_mpi_info* MPI_Info;
+typedef struct wormfold_mpi_message* MPI_Message;
 typedef struct wormfold_mpi_op* MPI_Op;
 typedef struct wormfold_mpi_request* MPI_Request;
 
@@ -47,6 +48,9 @@ typedef int MPI_Comm_delete_attr_function(MPI_Comm comm, int keyval, void* value
 #define MPI_INFO_ENV ((MPI_Info)1)
 
 #define MPI_REQUEST_NULL ((MPI_Request)0)
+
+#define MPI_MESSAGE_NULL ((MPI_Message)0)
+#define MPI_MESSAGE_NO_PROC ((MPI_Message)1)
 
 #define MPI_ERRHANDLER_NULL ((MPI_Errhandler)0)
 #define MPI_ERRORS_ARE_FATAL ((MPI_Errhandler)1)
@@ -203,6 +207,40 @@ typedef int MPI_Comm_delete_attr_function(MPI_Comm comm, int keyval, void* value
 #define MPI_ERR_INFO_NOKEY 25
 #define MPI_ERR_NOT_SAME 26
 #define MPI_ERR_UNSUPPORTED_OPERATION 27
-#define MPI_ERR_LASTCODE 28
+/* The library raises none of the rest, but programs use them as codes of their own. */
+#define MPI_ERR_VALUE_TOO_LARGE 28
+#define MPI_ERR_PROC_ABORTED 29
+#define MPI_ERR_BASE 30
+#define MPI_ERR_SIZE 31
+#define MPI_ERR_DISP 32
+#define MPI_ERR_ASSERT 33
+#define MPI_ERR_LOCKTYPE 34
+#define MPI_ERR_WIN 35
+#define MPI_ERR_RMA_ATTACH 36
+#define MPI_ERR_RMA_CONFLICT 37
+#define MPI_ERR_RMA_FLAVOR 38
+#define MPI_ERR_RMA_RANGE 39
+#define MPI_ERR_RMA_SHARED 40
+#define MPI_ERR_RMA_SYNC 41
+#define MPI_ERR_FILE 42
+#define MPI_ERR_ACCESS 43
+#define MPI_ERR_AMODE 44
+#define MPI_ERR_BAD_FILE 45
+#define MPI_ERR_CONVERSION 46
+#define MPI_ERR_DUP_DATAREP 47
+#define MPI_ERR_UNSUPPORTED_DATAREP 48
+#define MPI_ERR_FILE_EXISTS 49
+#define MPI_ERR_FILE_IN_USE 50
+#define MPI_ERR_NO_SUCH_FILE 51
+#define MPI_ERR_NO_SPACE 52
+#define MPI_ERR_QUOTA 53
+#define MPI_ERR_READ_ONLY 54
+#define MPI_ERR_IO 55
+#define MPI_ERR_NAME 56
+#define MPI_ERR_PORT 57
+#define MPI_ERR_SERVICE 58
+#define MPI_ERR_SPAWN 59
+#define MPI_ERR_SESSION 60
+#define MPI_ERR_LASTCODE 61
 
 #endif

@@ -52,11 +52,11 @@ Calls::Calls(Shared& shared, Rank& rank, RunOperator run_operator)
   contexts_.emplace(rank.world().id(), rank.world());
 }
 
-wire::Writer Calls::execute(const std::string& name, Command command, wire::Reader arguments) {
+wire::Writer Calls::execute(Command command, wire::Reader arguments) {
   wire::Writer result;
   bool has_waited = false;
   try {
-    has_waited = dispatch(name, command, std::move(arguments), result);
+    has_waited = dispatch(command, std::move(arguments), result);
   } catch (const BadInput& refusal) {
     return wire::Writer{wire::Reply::refused, std::string_view{refusal.what()}};
   }
@@ -70,12 +70,11 @@ wire::Writer Calls::execute(const std::string& name, Command command, wire::Read
   return reply;
 }
 
-bool Calls::dispatch(const std::string& name, Command command, wire::Reader arguments,
-                     wire::Writer& result) {
+bool Calls::dispatch(Command command, wire::Reader arguments, wire::Writer& result) {
   switch (command) {
     case Command::transfer:
     case Command::collective:
-      return start(name, command, std::move(arguments));
+      return start(command, std::move(arguments));
     case Command::wait_all:
       for (const auto id : arguments.list<wire::RequestId>()) wait(pending_.at(id));
       return true;
@@ -110,8 +109,9 @@ bool Calls::dispatch(const std::string& name, Command command, wire::Reader argu
   }
 }
 
-bool Calls::start(const std::string& name, Command command, wire::Reader arguments) {
+bool Calls::start(Command command, wire::Reader arguments) {
   const auto header = arguments.get<wire::Start>();
+  const std::string name{arguments.text()};
   Pending pending{name, header, std::move(arguments)};
   const wire::Reduction& reduction = header.reduction;
   if (reduction.kind == Kind::predefined) {

@@ -18,8 +18,8 @@ class Calls {
 
   Calls(Shared& shared, Rank& rank, RunOperator run_operator);
 
-  /// Carries out a command of the MPI function `name`, and gives the reply.
-  wire::Writer execute(const std::string& name, wire::Command command, wire::Reader arguments);
+  /// Carries out a command, and gives the reply.
+  wire::Writer execute(wire::Command command, wire::Reader arguments);
 
  private:
   /// One MPI request, with the buffers that the driver works on.
@@ -47,9 +47,8 @@ class Calls {
   };
 
   /// Whether requests may have ended meanwhile.
-  bool dispatch(const std::string& name, wire::Command command, wire::Reader arguments,
-                wire::Writer& result);
-  bool start(const std::string& name, wire::Command command, wire::Reader arguments);
+  bool dispatch(wire::Command command, wire::Reader arguments, wire::Writer& result);
+  bool start(wire::Command command, wire::Reader arguments);
   void start_transfer(Pending& pending);
   void start_collective(Pending& pending);
   std::string algorithm_for(Pending& pending);

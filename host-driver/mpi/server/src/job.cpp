@@ -60,7 +60,7 @@ class Session {
     rank_.compute(owed);
 
     if (command == Command::init) initialize();
-    wire::Writer reply = calls_.execute(name, command, std::move(message));
+    wire::Writer reply = calls_.execute(command, std::move(message));
     if (command == Command::finalize) phase_ = Phase::finalized;
     record(name, rank_.now() - start);
     return reply;
@@ -98,8 +98,11 @@ class Session {
     question.append(left.data(), left.size());
     question.append(right.data(), right.size());
     auto answer = resume(question);
+    // The operator may be built on MPI_Reduce_local.
+    while (answer && read_command(*answer) == Command::combine) {
+      answer = resume(calls_.execute(Command::combine, std::move(*answer)));
+    }
     if (!answer) throw early_exit();
-    read_command(*answer);
     std::ranges::copy(answer->rest(), right.begin());
   }
 
