@@ -5,4 +5,8 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/scripts/setup.sh"
 
 with_build_lock build_for_tests
-exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+if ! command -v mpicc.openmpi >/dev/null; then
+  echo "Open MPI is not installed, so the tests named 'Open MPI: ...' are skipped" >&2
+fi
+exec ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error \
+  --output-junit "$build/junit.xml" "$@"

@@ -16,7 +16,7 @@ struct Reference {
   double load;
   double latency;
   double hops;
-  /// Wormfold's channel-load bound. It is BookSim's too, but for ties half-way round a ring.
+  /// One over the load on the busiest link, with ties half-way round a ring split evenly.
   double bound;
 };
 
@@ -30,10 +30,10 @@ constexpr auto kReferences = std::to_array<Reference>({
     {"mesh:8x8", tornado, 0.255, 0.183, 38.41, 7.496, 0.333},
     {"mesh:8x8", neighbor, 0.96, 0.75, 23.55, 3.496, 1.000},
     {"torus:8x8", uniform, 0.51, 0.425, 30.13, 3.994, 1.000},
-    {"torus:8x8", transpose, 0.25, 0.214, 28.97, 4.014, 0.250},
+    {"torus:8x8", transpose, 0.25, 0.214, 28.97, 4.014, 0.286},
     {"torus:8x8", bitcomp, 0.4, 0.275, 25.01, 4.001, 0.500},
-    {"torus:8x8", bitrev, 0.21, 0.185, 29.48, 3.997, 0.250},
-    {"torus:8x8", shuffle, 0.235, 0.157, 23.38, 4.054, 0.333},
+    {"torus:8x8", bitrev, 0.21, 0.185, 29.48, 3.997, 0.286},
+    {"torus:8x8", shuffle, 0.235, 0.157, 23.38, 4.054, 0.286},
     {"torus:8x8", tornado, 0.195, 0.1, 30.21, 6.000, 0.333},
     {"torus:8x8", neighbor, 0.94, 0.75, 19.99, 2.000, 1.000},
     {"hypercube:6", uniform, 0.82, 0.55, 25.04, 3.001, 1.000},

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Runs the named linters, or all of them, after a build of the tests. One that fails does not stop
+# the others.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/setup.sh"
+cd "$root"
+
+# The project's files that match any pattern, one on each line.
+files() {
+  git -c safe.directory="$root" ls-files --cached --others --exclude-standard -- "$@"
+}
+
+# verilate TOP [OPTIONS]
+verilate() {
+  local folder search=()
+  while IFS= read -r folder; do search+=(-y "$folder"); done < <(find rtl -type d)
+  verilator "${search[@]}" --top-module "$1" rtl/wf_pkg.sv "$(find rtl -name "$1.sv")" "${@:2}"
+}
+
+lint_rtl() {
+  verilate wf_node --lint-only -Wall && verilate wf_network --lint-only -Wall
+}
+
+lint_format() {
+  files '*.c' '*.h' '*.cpp' '*.hpp' | xargs -d '\n' clang-format --dry-run --Werror
+}
+
+# The build's unity files, and every source that is in none of them.
+translation_units() {
+  local unity
+  mapfile -t unity < <(grep -oP '"file": "\K.*/Unity/[^"]*' "$build/compile_commands.json")
+  printf '%s\n' "${unity[@]}"
+  files '*.c' '*.cpp' ':!systemc/model/verilated_*.cpp' | while IFS= read -r source; do
+    grep -qF "/$source\"" "${unity[@]}" </dev/null || echo "$source"
+  done
+}
+
+tidy() {
+  xargs -r -d '\n' -I {} -P "$(nproc)" clang-tidy --quiet {} "$@" 2>&1 |
+    sed '/^[0-9]* warnings* generated\.$/d'
+}
+
+lint_cpp() {
+  translation_units | tidy -p "$build"
+}
+
+# These are compiled on first use, against a Verilated node.
+lint_models() {
+  local node=$build/lint-node
+  verilate wf_node --cc --prefix Vnode --Mdir "$node" &&
+    files 'systemc/model/verilated_*.cpp' | tidy -- -std=c++20 -I systemc/include \
+      -I "$build/generated" -isystem "$node" -isystem "$(verilator --getenv VERILATOR_ROOT)/include"
+}
+
+lint_shell() {
+  files '*.sh' '*.sh.in' .ci/run | xargs -d '\n' shellcheck --external-sources
+}
+
+(($#)) || set -- rtl format shell models cpp
+failed=()
+for linter in "$@"; do
+  echo "== lint $linter"
+  "lint_$linter" || failed+=("$linter")
+done
+if ((${#failed[@]})); then
+  echo "Linters that failed: ${failed[*]}" >&2
+  exit 1
+fi
