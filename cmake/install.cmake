@@ -57,7 +57,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/installed-wrappers/ DESTINATION bin
   FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
                    WORLD_EXECUTE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/models DESTINATION lib/wormfold FILES_MATCHING PATTERN *.so)
-install(DIRECTORY rtl systemc/model DESTINATION share/wormfold PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY rtl systemc/model waveforms DESTINATION share/wormfold
+  PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY host-driver/examples systemc/examples DESTINATION share/wormfold
   PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/wormfold)
@@ -79,7 +80,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # New parameter sets are compiled on first use, and users' programs link the static libraries.
 set(needs g++ make verilator libsystemc-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-          libtomlplusplus-dev libcsv-dev)
+          libtomlplusplus-dev libcsv-dev zlib1g-dev)
 list(JOIN needs ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ccache, cmake")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ccache, cmake, gtkwave")
 include(CPack)

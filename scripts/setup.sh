@@ -17,6 +17,8 @@ build_packages=(
   nlohmann-json3-dev
   libtomlplusplus-dev
   libcsv-dev
+  libjs-d3
+  zlib1g-dev
 )
 
 test_packages=(

@@ -9,7 +9,7 @@ set_target_properties(wormfold_resources PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${P
 
 add_library(wormfold_model_cache STATIC model/model_cache.cpp model/rtl_parameters.cpp)
 target_include_directories(wormfold_model_cache PUBLIC model PRIVATE include ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(wormfold_model_cache PUBLIC wormfold_collectives wormfold_resources)
+target_link_libraries(wormfold_model_cache PUBLIC wormfold_collectives wormfold_resources ${CMAKE_DL_LIBS})
 
 add_executable(wormfold_prebuild model/prebuild.cpp)
 target_link_libraries(wormfold_prebuild PRIVATE wormfold_model_cache)
@@ -25,7 +25,7 @@ add_custom_command(OUTPUT prebuilt.stamp
 add_custom_target(wormfold_models ALL DEPENDS prebuilt.stamp)
 
 wormfold_layer(wormfold_systemc wormfold_driver)
-target_link_libraries(wormfold_systemc PRIVATE wormfold_model_cache wormfold_libsystemc ${CMAKE_DL_LIBS})
+target_link_libraries(wormfold_systemc PRIVATE wormfold_model_cache wormfold_libsystemc)
 add_dependencies(wormfold_systemc wormfold_models)
 
 add_subdirectory(tlm)

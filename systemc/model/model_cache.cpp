@@ -1,5 +1,6 @@
 #include "model_cache.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
@@ -96,6 +97,11 @@ Recipe recipe_for(const NetworkConfig& config) {
       .label = fmt::format("{}{}", hypercube ? "hypercube" : "grid", node_dims(config.topology))};
   std::ranges::copy(rtl_parameters(config), std::back_inserter(recipe.arguments));
   return recipe;
+}
+
+void add_tracing(Recipe& recipe) {
+  recipe.label += "-traced";
+  recipe.arguments.emplace_back("--trace-fst");
 }
 
 /// Held while a model is built, so that a second run waits for it and builds nothing.
@@ -203,10 +209,16 @@ fs::path build_in(const fs::path& cache, const Recipe& recipe) {
 
 }  // namespace
 
-fs::path find_or_build_model(const NetworkConfig& config) {
-  const Recipe recipe = recipe_for(config);
+void* model_symbol(const NetworkConfig& config, ModelKind kind, const char* name) {
+  Recipe recipe = recipe_for(config);
+  if (kind == ModelKind::traced) add_tracing(recipe);
   const fs::path prebuilt = find_resources().prebuilt_models / recipe.file_name();
-  return fs::exists(prebuilt) ? prebuilt : build_in(user_cache(), recipe);
+  const fs::path file = fs::exists(prebuilt) ? prebuilt : build_in(user_cache(), recipe);
+  // Never closed: Verilator's runtime keeps thread-local state in it.
+  void* model = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* symbol = model != nullptr ? dlsym(model, name) : nullptr;
+  if (symbol == nullptr) throw Error{fmt::format("cannot load the RTL model: {}", dlerror())};
+  return symbol;
 }
 
 void prebuild_model(const NetworkConfig& config) {

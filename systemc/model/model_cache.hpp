@@ -1,14 +1,19 @@
 #pragma once
 
-#include <filesystem>
-
 #include "wormfold/network_config.hpp"
 
 namespace wormfold {
 
-/// The shared object of the network's RTL parameter set: prebuilt, from the user's cache, or
+enum class ModelKind { fast, traced };
+
+/// From the shared object of the network's RTL parameter set: prebuilt, from the user's cache, or
 /// Verilated into that cache now. Its name is a hash of everything that goes into it.
-std::filesystem::path find_or_build_model(const NetworkConfig& config);
+void* model_symbol(const NetworkConfig& config, ModelKind kind, const char* name);
+
+template <typename Function>
+Function* model_function(const NetworkConfig& config, ModelKind kind, const char* name) {
+  return reinterpret_cast<Function*>(model_symbol(config, kind, name));
+}
 
 /// Puts the model among the prebuilt ones, in place of any that is out of date.
 void prebuild_model(const NetworkConfig& config);

@@ -35,6 +35,7 @@ Resources find_resources() {
   if (const fs::path shared = kPrefix / "share/wormfold"; fs::exists(shared)) {
     found.rtl = shared / "rtl";
     found.model_sources = shared / "model";
+    found.waveforms = shared / "waveforms";
     found.headers = found.generated_headers = kPrefix / "include";
     found.prebuilt_models = kPrefix / "lib/wormfold/models";
     found.verilator = tool(found.verilator);
@@ -45,6 +46,7 @@ Resources find_resources() {
     const fs::path binaries = build::kBuildTree;
     found.rtl = sources / "rtl";
     found.model_sources = sources / "systemc/model";
+    found.waveforms = sources / "waveforms";
     found.headers = sources / "systemc/include";
     found.generated_headers = binaries / "generated";
     found.prebuilt_models = binaries / "models";

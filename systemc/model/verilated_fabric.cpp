@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstring>
 #include <memory>
+#include <string>
 #include <utility>
 
 #include "Vnode.h"
@@ -46,7 +47,7 @@ class VerilatedFabric final : public Fabric {
     context_.threads(1);
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       Node& node = nodes_[n];
-      node.model = std::make_unique<Vnode>(&context_, "");
+      node.model = std::make_unique<Vnode>(&context_, ("node" + std::to_string(n)).c_str());
       node.pins = node.model->rootp;
       std::ranges::copy(wiring.far_ends[n], node.far_ends.begin());
       node.pins->straps_i = wiring.straps[n].pack();
@@ -86,6 +87,7 @@ class VerilatedFabric final : public Fabric {
     std::vector<Signal>& wires = in_flight_[next_wires_];
     if (++next_wires_ == in_flight_.size()) next_wires_ = 0;
     for (const Signal& signal : wires) deliver(signal);
+    if (watcher_ != nullptr) show(cycle, wires);
     signals_ -= wires.size();
     wires.clear();
 
@@ -124,6 +126,9 @@ class VerilatedFabric final : public Fabric {
   [[nodiscard]] VcCounters vc_counters(std::uint32_t node, int port, int vc) const override {
     return tallies_[node].vcs[port][vc];
   }
+
+  void watch(PinWatcher& watcher) override { watcher_ = &watcher; }
+  [[nodiscard]] VerilatedModel& model(std::uint32_t node) override { return *nodes_[node].model; }
 
  private:
   struct Node {
@@ -197,6 +202,16 @@ class VerilatedFabric final : public Fabric {
     wake(signal.to.node, reached.pack());
   }
 
+  [[gnu::cold]] void show(std::uint64_t cycle, const std::vector<Signal>& arrived) {
+    for (const Signal& signal : arrived) {
+      if ((signal.tag & (kPacketFlit | kCollectiveFlit)) == 0) continue;
+      std::uint64_t word = 0;
+      std::memcpy(&word, signal.data.data(), sizeof word);
+      watcher_->flit(cycle, signal.to, hw::FlitTag::unpack(signal.tag), word);
+    }
+    watcher_->settled(cycle);
+  }
+
   void clock(std::uint32_t n, std::vector<Signal>& wires) {
     Node& node = nodes_[n];
     pulse(node, std::exchange(node.clocks, 0));
@@ -251,6 +266,7 @@ class VerilatedFabric final : public Fabric {
   std::uint64_t link_flits_ = 0;
   std::vector<Tally> tallies_;
   std::uint64_t count_end_ = 0;
+  PinWatcher* watcher_ = nullptr;
 };
 
 }  // namespace

@@ -1,13 +1,9 @@
 #include "wormfold/load_fabric.hpp"
 
-#include <dlfcn.h>
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "model_cache.hpp"
 #include "rtl_parameters.hpp"
-#include "wormfold/errors.hpp"
 
 namespace wormfold {
 namespace {
@@ -49,15 +45,19 @@ Wiring wire(const NetworkConfig& config) {
   return wiring;
 }
 
+std::unique_ptr<Fabric> load_nodes(const NetworkConfig& config, ModelKind kind) {
+  auto* make = model_function<decltype(wormfold_make_fabric)>(config, kind, "wormfold_make_fabric");
+  return std::unique_ptr<Fabric>{make(wire(config))};
+}
+
 }  // namespace
 
 std::unique_ptr<Fabric> load_fabric(const NetworkConfig& config) {
-  // Never closed: Verilator's runtime keeps thread-local state in it.
-  void* model = dlopen(find_or_build_model(config).c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* make = model != nullptr ? dlsym(model, "wormfold_make_fabric") : nullptr;
-  if (make == nullptr) throw Error{fmt::format("cannot load the RTL model: {}", dlerror())};
-  return std::unique_ptr<Fabric>{
-      reinterpret_cast<decltype(&wormfold_make_fabric)>(make)(wire(config))};
+  return load_nodes(config, ModelKind::fast);
+}
+
+std::unique_ptr<Fabric> load_traced_fabric(const NetworkConfig& config) {
+  return load_nodes(config, ModelKind::traced);
 }
 
 }  // namespace wormfold

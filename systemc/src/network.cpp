@@ -43,7 +43,8 @@ void Network::begin_observing(Observer* observer, const NetworkConfig& config) {
   if (observer == nullptr) return;
   observer_ = observer;
   shows_pins_ = observer->interest().pins;
-  observer->begin(config);
+  if (shows_pins_) fabric_->watch(*observer);
+  observer->begin(config, *fabric_);
 }
 
 void Network::end_observing() {
@@ -106,7 +107,6 @@ bool Network::run_cycle(Cycles now) {
     if (activity == HostPort::Activity::blocked) continue;
 
     moving = true;
-    if (shows_pins_) observer_->drive(node, inputs);
     fabric_->drive(node, inputs);
     const bool has_news = inputs.response_ready ? !port.accessing() : !port.events().empty();
     if (has_news && listeners_[node] != nullptr) {
@@ -115,8 +115,10 @@ bool Network::run_cycle(Cycles now) {
   }
   active_.resize(kept);
 
-  if (!moving && !fabric_->busy()) return false;
-  if (shows_pins_) observer_->edge(now, *fabric_);
+  if (!moving && !fabric_->busy()) {
+    if (shows_pins_) observer_->settled(now);
+    return false;
+  }
   fabric_->step(now);
   last_edge_ = now;
   return true;

@@ -30,6 +30,10 @@ CallListener* listener_in(Observer* observer) {
   return observer != nullptr && observer->interest().calls ? observer : nullptr;
 }
 
+std::unique_ptr<Fabric> fabric_for(const NetworkConfig& config, const RunOptions& options) {
+  return wants_signals(options.observer) ? load_traced_fabric(config) : options.make_fabric(config);
+}
+
 }  // namespace
 
 /// One run: the network, and a host and a driver for each rank.
@@ -41,7 +45,7 @@ class Simulation::Run {
         network_{"network",
                  kernel_,
                  config_,
-                 simulation.options_.make_fabric(config_),
+                 fabric_for(config_, simulation.options_),
                  simulation.options_.background,
                  simulation.options_.stall_rate},
         cluster_{config_, simulation.driver_, simulation.options_.nodes,
@@ -140,6 +144,7 @@ Simulation::Simulation(NetworkConfig network, DriverConfig driver, RunOptions op
     throw BadInput{"packet-flits is 1; messages need at least 2, a head and a payload flit"};
   }
   Cluster::validate(network_, driver_, options_.nodes);
+  if (options_.observer != nullptr) options_.observer->accept(network_);
 }
 
 Report Simulation::run(const std::function<void(Rank&)>& program) {

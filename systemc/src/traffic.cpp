@@ -50,8 +50,10 @@ std::vector<TrafficReport::Vc> read_counters(const NetworkConfig& config, const 
 TrafficReport run_traffic(const NetworkConfig& config, TrafficSource& source,
                           const TrafficOptions& options) {
   config.validate();
+  if (options.observer != nullptr) options.observer->accept(config);
   Kernel kernel{options.max_cycles};
-  Network network{"network", kernel, config, load_fabric(config), &source, options.stall_rate};
+  const auto load = wants_signals(options.observer) ? load_traced_fabric : load_fabric;
+  Network network{"network", kernel, config, load(config), &source, options.stall_rate};
   network.begin_observing(options.observer, config);
   if (options.observer) options.observer->measure(options.measure_from, options.measure_end);
   Fabric& fabric = network.fabric();

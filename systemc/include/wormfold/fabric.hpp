@@ -10,6 +10,8 @@
 
 #include "wormfold/hardware.hpp"
 
+class VerilatedModel;
+
 namespace wormfold {
 
 /// What a host drives into its node for one clock edge. A null pointer is a low TVALID.
@@ -77,6 +79,19 @@ struct VcCounters {
   std::uint64_t lost_arbitration = 0;
 };
 
+/// Sees the nodes' pins, and changes nothing.
+class PinWatcher {
+ public:
+  virtual ~PinWatcher() = default;
+
+  /// A flit comes off a link in `cycle`. `word` is the low 64 bits of its data.
+  virtual void flit(std::uint64_t /*cycle*/, Wiring::End /*to*/, const hw::FlitTag& /*tag*/,
+                    std::uint64_t /*word*/) {}
+  /// Every input of `cycle` is on its pin. Of cycles in which nothing moves, only the first is
+  /// shown.
+  virtual void settled(std::uint64_t /*cycle*/) {}
+};
+
 /// All nodes, and the wires between them, fresh from reset.
 class Fabric {
  public:
@@ -96,10 +111,14 @@ class Fabric {
   /// Counts the cycles from `first` up to, but not including, `end`. Counting costs speed.
   virtual void count_vcs(std::uint64_t first, std::uint64_t end) = 0;
   [[nodiscard]] virtual VcCounters vc_counters(std::uint32_t node, int port, int vc) const = 0;
+
+  /// Shows every later step to `watcher`.
+  virtual void watch(PinWatcher& watcher) = 0;
+  [[nodiscard]] virtual VerilatedModel& model(std::uint32_t node) = 0;
 };
 
 }  // namespace wormfold
 
-/// The one symbol of a model's shared object. The caller owns the result.
+/// What a model's shared object exports. The caller owns the result.
 extern "C" [[gnu::visibility("default")]] wormfold::Fabric* wormfold_make_fabric(
     const wormfold::Wiring& wiring);

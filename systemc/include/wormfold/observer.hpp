@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <string>
 
 #include "wormfold/call_listener.hpp"
 #include "wormfold/fabric.hpp"
@@ -9,25 +9,30 @@
 namespace wormfold {
 
 /// Watches runs, and changes nothing in them.
-class Observer : public CallListener {
+class Observer : public CallListener, public PinWatcher {
  public:
   /// What is not asked for is not reported, and costs no time.
   struct Interest {
-    bool calls = false;  ///< the functions of CallListener
-    bool pins = false;   ///< `drive` and `edge`
+    bool calls = false;    ///< the functions of CallListener
+    bool pins = false;     ///< those of PinWatcher
+    bool signals = false;  ///< nodes that can write waveforms, in place of any `make_fabric`
   };
 
   [[nodiscard]] virtual Interest interest() const = 0;
-  /// A run starts, on a network fresh from reset.
-  virtual void begin(const NetworkConfig& /*config*/) {}
+  /// An experiment of several runs names the next one.
+  virtual void announce(const std::string& /*name*/) {}
+  /// Throws BadInput for a network that it cannot watch, before any time is spent on its nodes.
+  virtual void accept(const NetworkConfig& /*config*/) const {}
+  /// A run starts, on a network fresh from reset. The fabric lasts until `end`.
+  virtual void begin(const NetworkConfig& /*config*/, Fabric& /*fabric*/) {}
   /// The experiment measures the cycles from `first` up to, but not including, `end`.
   virtual void measure(Cycles /*first*/, Cycles /*end*/) {}
-  /// A host offers or takes something at the coming edge.
-  virtual void drive(std::uint32_t /*node*/, const HostInputs& /*inputs*/) {}
-  /// Just before the edge that ends cycle `now`. Cycles in which nothing moves have none.
-  virtual void edge(Cycles /*now*/, const Fabric& /*fabric*/) {}
   /// The run is over, perhaps by a failure. Nothing in the network moved after `last_edge`.
   virtual void end(Cycles /*last_edge*/) {}
 };
+
+[[nodiscard]] inline bool wants_signals(const Observer* observer) {
+  return observer != nullptr && observer->interest().signals;
+}
 
 }  // namespace wormfold

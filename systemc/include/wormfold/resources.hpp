@@ -16,6 +16,8 @@ struct Resources {
   std::filesystem::path headers;
   /// Holds wormfold/hardware.hpp.
   std::filesystem::path generated_headers;
+  /// Holds the decoders and views of waveforms.
+  std::filesystem::path waveforms;
   std::filesystem::path prebuilt_models;
   std::string verilator;
   std::string compiler;

@@ -21,6 +21,8 @@ class CollectiveCommand : public Command {
              "wormfold collective reduce --nodes 5,0,9 --dtype i32 --op max --count 4 --json"}};
   }
 
+  [[nodiscard]] bool observable() const override { return true; }
+
   void declare(Options& options) override {
     options.heading("Collective");
     declare_call(options, experiment_.call);
@@ -42,6 +44,7 @@ class CollectiveCommand : public Command {
   }
 
   void run(Options& options, Result& result) override {
+    experiment_.run.observer = result.observer;
     check(options);
     load_data(options);
 

@@ -36,6 +36,8 @@ class CompareCommand : public Command {
              "wormfold compare broadcast --sizes 8,16KiB --algorithms offload,binomial,pipeline"}};
   }
 
+  [[nodiscard]] bool observable() const override { return true; }
+
   void declare(Options& options) override {
     options.heading("Comparison");
     declare_call(options, base_.call);
@@ -50,6 +52,7 @@ class CompareCommand : public Command {
   }
 
   void run(Options& options, Result& result) override {
+    base_.run.observer = result.observer;
     check(options);
     Table details{{"size", "algorithm", "cycles", "formula", "link flits", "note"}};
     Table summary{

@@ -69,6 +69,8 @@ class MpirunCommand : public Command {
              "wormfold mpirun -n 16 --algorithm software build/bin/mpi-conjugate-gradients"}};
   }
 
+  [[nodiscard]] bool observable() const override { return true; }
+
   void declare(Options& options) override {
     options.heading("MPI");
     Option& ranks = options.add("ranks", ranks_, "how many; by default, one on each node", 1,
@@ -99,6 +101,7 @@ class MpirunCommand : public Command {
   }
 
   void run(Options& options, Result& result) override {
+    run_.observer = result.observer;
     place_ranks(options);
     if (profile_) options.blame("profile", [&] { require_writable(*profile_); });
     result.json_file = profile_;

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <iterator>
+#include <sstream>
+
 #include "wormfold/cli/command.hpp"
 #include "wormfold/cli/common_options.hpp"
 
@@ -16,6 +19,8 @@ class StressCommand : public Command {
         "Run random groups, collectives and messages on random networks, all checked",
         {"wormfold stress --runs 50", "wormfold stress --runs 20 --topology torus:4x4 --seed 7"}};
   }
+
+  [[nodiscard]] bool observable() const override { return true; }
 
   void declare(Options& options) override {
     options.add("runs", runs_, "each has the next seed", std::uint64_t{1}, std::uint64_t{1} << 32);
@@ -48,6 +53,7 @@ class StressCommand : public Command {
     for (std::uint64_t run = 0; run < runs_; ++run, ++hardware.seed) {
       setup_ = random_setup(hardware, topology);
       for (const auto& [option, value] : fixed) option->parse(value);
+      setup_.run.observer = result.observer;
       const StressSetup setup = setup_;
       setup_.network.seed = first_seed;
       try {
@@ -76,8 +82,9 @@ class StressCommand : public Command {
   static Fixed fixed_options(Options& options) {
     Fixed fixed;
     for (const Option& option : options.all()) {
-      const bool of_the_command =
-          option.name == "seed" || option.heading == options.at("runs").heading;
+      const bool of_the_command = option.name == "seed" ||
+                                  option.heading == options.at("runs").heading ||
+                                  option.heading == "Observing";
       if (option.origin.empty() || of_the_command) continue;
       const Value value = option.show();
       fixed.emplace_back(&option, option.form == Option::Form::flag ? value.json() : value.text());
@@ -95,6 +102,8 @@ class StressCommand : public Command {
                      : fmt::format(" --{} {}", option->name, value);
     }
     result.fields.push_back({"repeat", command});
+    std::istringstream words{command.substr(command.find(' '))};
+    result.arguments.assign(std::istream_iterator<std::string>{words}, {});
     throw Failure{fmt::format("{}\nThe network was {}. To repeat this run: {}", error.what(),
                               setup.network.topology.name(), command)};
   }

@@ -21,6 +21,8 @@ class TrafficCommand : public Command {
              "wormfold traffic --topology mesh:2x2 --pattern hotspot --counters --json"}};
   }
 
+  [[nodiscard]] bool observable() const override { return true; }
+
   void declare(Options& options) override {
     constexpr Cycles kLongest = TrafficExperiment::kLongestPhase;
     options.heading("Traffic");
@@ -41,6 +43,7 @@ class TrafficCommand : public Command {
   }
 
   void run(Options& options, Result& result) override {
+    experiment_.observer = result.observer;
     if (find_saturation_) options.unused("load", "--find-saturation chooses the loads");
     if (booksim_config_) apply_booksim_config(options, result);
     check(options);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "wormfold/algorithms.hpp"
+#include "wormfold/observer.hpp"
 
 namespace wormfold {
 namespace {
@@ -81,6 +82,9 @@ Comparison compare(CollectiveExperiment experiment, const ComparisonOptions& opt
   for (Contender& contender : comparison.contenders) {
     if (!contender.ran()) continue;
     experiment.driver.algorithm = contender.algorithm;
+    if (Observer* observer = experiment.run.observer) {
+      observer->announce(fmt::format("{}, {} B", contender.algorithm, call.block_bytes(0)));
+    }
     const CollectiveResult measured = measure(experiment, totals);
     contender.cycles = measured.cycles;
     contender.link_flits = measured.link_flits;

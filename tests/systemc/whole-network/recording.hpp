@@ -105,6 +105,8 @@ class Recorder final : public Fabric {
   [[nodiscard]] VcCounters vc_counters(std::uint32_t node, int port, int vc) const override {
     return real_->vc_counters(node, port, vc);
   }
+  void watch(PinWatcher& watcher) override { real_->watch(watcher); }
+  [[nodiscard]] VerilatedModel& model(std::uint32_t node) override { return real_->model(node); }
 
  private:
   std::unique_ptr<Fabric> real_;

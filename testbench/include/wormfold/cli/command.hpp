@@ -13,6 +13,10 @@
 #include "wormfold/cli/value.hpp"
 #include "wormfold/totals.hpp"
 
+namespace wormfold {
+class Observer;
+}
+
 namespace wormfold::cli {
 
 /// What a command found. If the run fails, `--json` prints what was filled in until then.
@@ -33,8 +37,11 @@ struct Result {
   std::optional<std::filesystem::path> json_file;
   /// Set before the run: standard output is to hold the JSON object alone.
   bool prints_json = false;
-  /// Set before the run: the command line, from the command's name on.
+  /// Set before the run: the command line, from the command's name on. A command may put a shorter
+  /// way to repeat a failure in its place.
   std::vector<std::string> arguments;
+  /// Set before the run, for a command that is `observable` to give to its simulations.
+  Observer* observer = nullptr;
 
   /// Adds a line to `text`: "label   value unit".
   void line(std::string_view label, const Value& value, std::string_view unit = {});
@@ -54,6 +61,8 @@ class Command {
   virtual ~Command() = default;
 
   [[nodiscard]] virtual About about() const = 0;
+  /// Whether it takes `--wave`, `--trace` and `--report`.
+  [[nodiscard]] virtual bool observable() const { return false; }
   /// `--config`, `--json` and `--help` come with every command.
   virtual void declare(Options& options) = 0;
   /// Checks the options first, then runs. BadInput, Mismatch, Deadlock and CycleLimit become the
