@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "wormfold/errors.hpp"
+
 namespace wormfold::cli {
 namespace {
 
@@ -21,6 +23,25 @@ struct ToJson {
   }
 };
 
+Value value_of_json(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_null()) return {};
+  Value::List list;
+  Fields fields;
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    if (json.is_array()) {
+      list.push_back(value_of_json(*item));
+    } else {
+      fields.push_back({item.key(), value_of_json(*item)});
+    }
+  }
+  return json.is_array() ? Value(std::move(list)) : Value(std::move(fields));
+}
+
 }  // namespace
 
 Value::Value() = default;
@@ -38,6 +59,24 @@ Value::Value(Value&& other) noexcept = default;
 Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
 Value::~Value() = default;
+
+Value Value::from_json(std::string_view text) try {
+  return value_of_json(Json::parse(text));
+} catch (const Json::exception& error) {
+  const std::string_view message = error.what();
+  // The library's number for the error comes first, in brackets.
+  throw BadInput{std::string{message.substr(message.find("] ") + 2)}};
+}
+
+const Value& Value::operator[](std::string_view key) const {
+  static const Value null;
+  if (const auto* fields = std::get_if<Fields>(&data)) {
+    for (const Field& field : *fields) {
+      if (field.key == key) return field.value;
+    }
+  }
+  return null;
+}
 
 std::string Value::json() const {
   // A file's name need not be UTF-8.

@@ -47,6 +47,11 @@ struct Value {
   Value& operator=(Value&& other) noexcept;
   ~Value();
 
+  /// Throws BadInput.
+  static Value from_json(std::string_view text);
+
+  /// Null unless this is an object with that key.
+  const Value& operator[](std::string_view key) const;
   [[nodiscard]] std::string json() const;
   /// For people: no quotes, lists with commas, and nothing for null.
   [[nodiscard]] std::string text() const;
