@@ -31,7 +31,8 @@ std::string tool(const fs::path& configured) {
 Resources find_resources() {
   Resources found{.verilator = build::kVerilator,
                   .compiler = build::kCompiler,
-                  .compiler_launcher = build::kCompilerLauncher};
+                  .compiler_launcher = build::kCompilerLauncher,
+                  .version = build::kVersion};
   if (const fs::path shared = kPrefix / "share/wormfold"; fs::exists(shared)) {
     found.rtl = shared / "rtl";
     found.model_sources = shared / "model";

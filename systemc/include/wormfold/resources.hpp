@@ -23,6 +23,8 @@ struct Resources {
   std::string compiler;
   /// Empty if there is none.
   std::string compiler_launcher;
+  /// Wormfold's release.
+  std::string version;
 };
 
 Resources find_resources();

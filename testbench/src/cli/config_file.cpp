@@ -15,47 +15,91 @@
 namespace wormfold::cli {
 namespace {
 
-/// A value as it would be typed on the command line.
-std::string spelling(const toml::node& node, const std::string& origin) {
-  if (const auto* text = node.as_string()) return text->get();
-  if (const auto* number = node.as_integer()) return fmt::to_string(number->get());
-  if (const auto* number = node.as_floating_point()) return fmt::to_string(number->get());
-  if (const auto* flag = node.as_boolean()) return fmt::to_string(flag->get());
-  if (const auto* array = node.as_array()) {
-    std::vector<std::string> items;
-    for (const auto& item : *array) items.push_back(spelling(item, origin));
-    return fmt::to_string(fmt::join(items, ","));
-  }
-  throw BadInput{fmt::format("{}: give a number, a string, true, false or a list", origin)};
+[[noreturn]] void refuse_kind(const TomlNode& node) {
+  throw BadInput{fmt::format("{}: give a number, a string, true, false or a list", node.origin())};
 }
 
-toml::table parse(const std::filesystem::path& path) {
-  try {
-    return toml::parse(read_text_file(path));
-  } catch (const toml::parse_error& error) {
-    throw BadInput{
-        fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description())};
+TomlNode convert(const toml::node& from, std::string_view key, const std::string& file) {
+  TomlNode node{.key = std::string{key},
+                .place = fmt::format("{}:{}", file, from.source().begin.line)};
+  if (const auto* text = from.as_string()) {
+    node.text = text->get();
+  } else if (const auto* whole = from.as_integer()) {
+    node.text = fmt::to_string(whole->get());
+  } else if (const auto* real = from.as_floating_point()) {
+    node.text = fmt::to_string(real->get());
+  } else if (const auto* flag = from.as_boolean()) {
+    node.text = fmt::to_string(flag->get());
+  } else if (const auto* array = from.as_array()) {
+    node.kind = TomlNode::Kind::list;
+    for (const auto& item : *array) node.children.push_back(convert(item, key, file));
+  } else if (const auto* table = from.as_table()) {
+    node.kind = TomlNode::Kind::table;
+    std::map<toml::source_position, std::string_view> names;
+    for (const auto& [name, child] : *table) names[name.source().begin] = name.str();
+    for (const auto& [position, name] : names) {
+      node.children.push_back(convert(*table->get(name), name, file));
+    }
+  } else {
+    refuse_kind(node);
   }
+  return node;
+}
+
+/// A value as it would be typed on the command line.
+std::string spelling(const TomlNode& node) {
+  if (node.kind == TomlNode::Kind::table) refuse_kind(node);
+  std::string text = node.text;
+  for (const TomlNode& item : node.children) {
+    text += (&item == node.children.data() ? "" : ",") + spelling(item);
+  }
+  return text;
 }
 
 }  // namespace
 
-Option& option_for_key(const std::string& key, const std::string& place, Options& options) {
-  auto name = key;
+bool TomlNode::is_section() const {
+  return kind == Kind::table || (!children.empty() && children.front().kind == Kind::table);
+}
+
+TomlNode read_toml(const std::filesystem::path& path) try {
+  return convert(toml::parse(read_text_file(path)), "", path.string());
+} catch (const toml::parse_error& error) {
+  throw BadInput{
+      fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description())};
+}
+
+Option& option_for(const TomlNode& node, Options& options) {
+  auto name = node.key;
   std::ranges::replace(name, '_', '-');
   std::vector<std::string_view> names;
   for (Option& option : options.all()) {
     if (option.name == name) return option;
     names.emplace_back(option.name);
   }
-  throw BadInput{fmt::format("{}: unknown option '{}'{}", place, key, did_you_mean(key, names))};
+  throw BadInput{fmt::format("{}: unknown option '{}'{}", node.place, node.key,
+                             did_you_mean(node.key, names))};
+}
+
+bool is_path(const Option& option, std::string_view word) {
+  // As in a shell, a program's name without a slash is looked up in PATH.
+  return option.form == Option::Form::trailing ? word.find('/') != std::string_view::npos
+                                               : option.names_file() && !word.empty();
+}
+
+std::vector<std::string> words_for(const Option& option, const TomlNode& node,
+                                   const std::filesystem::path& folder) {
+  std::vector<std::string> words;
+  if (option.form == Option::Form::trailing && node.kind == TomlNode::Kind::list) {
+    for (const TomlNode& item : node.children) words.push_back(spelling(item));
+  } else {
+    words.push_back(spelling(node));
+  }
+  if (!words.empty() && is_path(option, words.front())) words.front() = folder / words.front();
+  return words;
 }
 
 void read_config_file(const std::filesystem::path& path, Options& options) {
-  const auto table = parse(path);
-  std::map<toml::source_index, std::string> keys_by_line;
-  for (const auto& [key, node] : table) keys_by_line[key.source().begin.line] = key.str();
-
   std::set<const Option*> overridden;
   for (const auto& option : options.all()) {
     if (options.given(option.name) || !options.rivals_given(option).empty()) {
@@ -63,28 +107,21 @@ void read_config_file(const std::filesystem::path& path, Options& options) {
     }
   }
 
-  for (const auto& [line, key] : keys_by_line) {
-    const auto place = fmt::format("{}:{}", path.string(), line);
-    const auto& node = *table.get(key);
-    if (node.is_table() || node.is_array_of_tables()) {
-      throw BadInput{
-          fmt::format("{}: [{}] is a section; write the options at the top level", place, key)};
+  const TomlNode file = read_toml(path);
+  for (const TomlNode& node : file.children) {
+    if (node.is_section()) {
+      throw BadInput{fmt::format("{}: [{}] is a section; write the options at the top level",
+                                 node.place, node.key)};
     }
-    if (key == "json" || key == "config") {
-      throw BadInput{fmt::format("{}: give --{} on the command line", place, key)};
+    if (node.key == "json" || node.key == "config") {
+      throw BadInput{fmt::format("{}: give --{} on the command line", node.place, node.key)};
     }
-    Option* const option = &option_for_key(key, place, options);
-    if (overridden.contains(option)) continue;
-
-    const auto origin = fmt::format("{}: {}", place, key);
-    if (options.given(option->name)) throw BadInput{fmt::format("{} is set twice", origin)};
-    if (const auto* array = node.as_array(); array && option->form == Option::Form::trailing) {
-      for (const auto& item : *array) options.set(*option, spelling(item, origin), origin);
-      continue;
+    Option& option = option_for(node, options);
+    if (overridden.contains(&option)) continue;
+    if (options.given(option.name)) throw BadInput{fmt::format("{} is set twice", node.origin())};
+    for (const auto& word : words_for(option, node, path.parent_path())) {
+      options.set(option, word, node.origin());
     }
-    auto text = spelling(node, origin);
-    if (option->names_file() && !text.empty()) text = path.parent_path() / text;
-    options.set(*option, text, origin);
   }
 }
 

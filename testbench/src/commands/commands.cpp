@@ -1,4 +1,5 @@
 #include "wormfold/cli/command.hpp"
+#include "wormfold/cli/sweep.hpp"
 
 namespace wormfold::cli {
 
@@ -18,6 +19,7 @@ Commands all_commands() {
   commands.push_back(make_compare_command());
   commands.push_back(make_model_command());
   commands.push_back(make_embed_command());
+  commands.push_back(make_sweep_command(all_commands));
   commands.push_back(make_stress_command());
   commands.push_back(make_mpirun_command());
   return commands;
