@@ -1,3 +1,8 @@
 wormfold_tests(testbench_tests wormfold_testbench)
 add_test(NAME "run.sh installs only missing packages"
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh)
+
+set(cluster_test bash ${CMAKE_CURRENT_SOURCE_DIR}/cluster_test.sh)
+add_test(NAME "a sweep runs in parts under GNU parallel"
+  COMMAND ${cluster_test} parallel $<TARGET_FILE:wormfold>)
+add_custom_target(slurm-test COMMAND ${cluster_test} slurm $<TARGET_FILE:wormfold> USES_TERMINAL)
