@@ -12,6 +12,9 @@ target_link_libraries(wormfold_mpi PRIVATE wormfold_mpi_protocol ${CMAKE_DL_LIBS
 set_target_properties(wormfold_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set_target_properties(wormfold_mpi wormfold_mpi_protocol PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+# Loading the shared C++ library would add half to the time that each rank takes to start.
+target_link_options(wormfold_mpi PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL,--gc-sections
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_property(SOURCE library/environment.cpp
   PROPERTY COMPILE_DEFINITIONS WORMFOLD_VERSION="${PROJECT_VERSION}")
 

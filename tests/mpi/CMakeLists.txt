@@ -35,8 +35,7 @@ add_test(NAME "MPI: collectives by a named algorithm on a hypercube with stalls"
   COMMAND ${mpirun} --topology hypercube:3 --nodes 6,1,3,4,0 --algorithm ring --stall-rate 0.2
           $<TARGET_FILE:mpi_test_collectives>)
 
-# Open MPI 4.1.4 fails these two: it compares unsigned longs as signed, and its nonblocking
-# neighbourhood collectives swap the two blocks that come from one rank.
+# Open MPI 4.1.4 fails these two through faults of its own, which docs/mpi.md names.
 add_test(NAME "MPI: min and max with the highest bit set"
   COMMAND ${mpirun} -n 5 $<TARGET_FILE:mpi_test_reductions> highest-bit)
 add_test(NAME "MPI: neighbours on rings of 1 and 2"

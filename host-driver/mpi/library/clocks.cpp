@@ -1,8 +1,14 @@
 // MPI's timers, and libc's clocks and sleeps, in simulated time. Programs find these definitions
 // before libc's own. Threads other than the main one keep real time.
+#include <dlfcn.h>
 #include <mpi.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/times.h>
+#include <threads.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -75,6 +81,12 @@ timespec time_on(clockid_t clock) {
   return time;
 }
 
+/// libc's own definition of a function below.
+template <typename Function>
+Function* original(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
 }  // namespace
 }  // namespace wormfold::mpi
 
@@ -135,6 +147,21 @@ std::clock_t clock() noexcept {
   return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (kNanosecondsPerSecond / CLOCKS_PER_SEC);
 }
 
+std::clock_t times(tms* used) noexcept {
+  const std::clock_t ticks = clock() / (CLOCKS_PER_SEC / sysconf(_SC_CLK_TCK));
+  if (used != nullptr) *used = {.tms_utime = ticks};
+  return ticks;
+}
+
+int getrusage(int who, rusage* usage) noexcept {
+  const auto result = static_cast<int>(syscall(SYS_getrusage, who, usage));
+  if (result != 0 || who == RUSAGE_CHILDREN || !link::on_main_thread()) return result;
+  const timespec used = time_on(CLOCK_PROCESS_CPUTIME_ID);
+  usage->ru_utime = {used.tv_sec, used.tv_nsec / 1000};
+  usage->ru_stime = {};
+  return 0;
+}
+
 int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec* left) {
   if (!link::on_main_thread()) {
     return syscall(SYS_clock_nanosleep, clock, flags, time, left) == 0 ? 0 : errno;
@@ -165,6 +192,32 @@ int usleep(useconds_t microseconds) {
 unsigned sleep(unsigned seconds) {
   timespec time{seconds, 0};
   return nanosleep(&time, &time) == 0 ? 0 : static_cast<unsigned>(time.tv_sec);
+}
+
+int thrd_sleep(const timespec* time, timespec* left) {
+  const int error = clock_nanosleep(CLOCK_MONOTONIC, 0, time, left);
+  return error == 0 ? 0 : error == EINTR ? -1 : -2;
+}
+
+// With no descriptors to watch, these two are sleeps.
+int select(int count, fd_set* in, fd_set* out, fd_set* errors, timeval* timeout) {
+  if (count != 0 || timeout == nullptr || !link::on_main_thread()) {
+    static auto* const in_libc = original<int(int, fd_set*, fd_set*, fd_set*, timeval*)>("select");
+    return in_libc(count, in, out, errors, timeout);
+  }
+  const timespec time{timeout->tv_sec + timeout->tv_usec / kMicrosecondsPerSecond,
+                      timeout->tv_usec % kMicrosecondsPerSecond * 1000};
+  *timeout = {};
+  return nanosleep(&time, nullptr);
+}
+
+int poll(pollfd* descriptors, nfds_t count, int milliseconds) {
+  if (count != 0 || milliseconds < 0) {
+    static auto* const in_libc = original<int(pollfd*, nfds_t, int)>("poll");
+    return in_libc(descriptors, count, milliseconds);
+  }
+  const timespec time{milliseconds / 1000, milliseconds % 1000 * 1'000'000L};
+  return nanosleep(&time, nullptr);
 }
 
 }  // extern "C"

@@ -145,7 +145,7 @@ wire::Reader ask(const wire::Writer& command) {
   for (; kind == wire::Reply::combine; kind = reply.get<wire::Reply>()) {
     reply = run_operator(std::move(reply));
   }
-  if (kind == wire::Reply::refused) throw Failure{MPI_ERR_ARG, std::string{reply.text()}};
+  if (kind == wire::Reply::refused) throw Failure{reply.get<int>(), std::string{reply.text()}};
   for (auto ended = reply.get<std::size_t>(); ended > 0; --ended) deliver(reply);
   return reply;
 }

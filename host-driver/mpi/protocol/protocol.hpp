@@ -94,7 +94,7 @@ enum class Command : std::uint8_t {
 
 enum class Reply : std::uint8_t {
   done,     ///< a count, then for each request that has ended: Completion, text, list of bytes
-  refused,  ///< text
+  refused,  ///< error class, text
   combine,  ///< RequestId, left and right operands: the rank is to run its operator
 };
 

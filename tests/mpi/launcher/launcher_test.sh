@@ -59,6 +59,8 @@ test_whole_lines_in_simulated_order() {
 test_rank_0_gets_standard_input() {
   scenario 0 input <<<"17 18 19 20"
   holds out "rank 0 read 17"
+  scenario 0 input <&-
+  holds out
 }
 
 test_clocks_show_simulated_time() {
@@ -66,6 +68,8 @@ test_clocks_show_simulated_time() {
   holds out 2.000000000 "2 1500000" "946684802 2000" "946684802 2003000"
   scenario 0 clocks -n 1 --clock-mhz 250 --json
   says '"simulated_cycles": 5007500[0-9]{2},' out
+  scenario 0 rarer_clocks -n 1
+  holds out "123 40500" 123.04
   scenario 0 polls -n 1
   holds out "25 cycles"
   scenario 3 endless_poll --max-cycles 500
@@ -146,6 +150,7 @@ test_a_mismatch_or_a_deadlock_names_the_ranks_and_calls() {
     scenario 1 mismatch --algorithm $algorithm
     says "MPI_ERR_NOT_SAME.*rank 2 called broadcast"
     says "rank [013] called allreduce"
+    scenario 0 mismatched_split --algorithm $algorithm
   done
   scenario 3 deadlock
   says "rank 0: in MPI_Recv: receive of up to 4 bytes from rank 1 with tag 7"
@@ -210,6 +215,10 @@ test_1024_ranks_run_with_few_open_files() {
   expect 0 "$bin/wormfold" mpirun -n 1024 "$scenarios" sum
   holds out "1024 ranks add up to 523776"
   says "on mesh:32x32"
+
+  # The most that there can be get as far as starting.
+  expect 2 "$bin/wormfold" mpirun -n 8192 ./absent
+  says "cannot run './absent'"
 }
 
 test_what_is_out_of_scope_fails_to_build_with_the_reason() {

@@ -1,7 +1,12 @@
 /* Programs for launcher_test.sh, chosen by the first argument. Most of them misbehave. */
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/time.h>
+#include <sys/times.h>
+#include <threads.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -50,6 +55,24 @@ static void clocks(void) {
   printf("%ld %ld\n", (long)calendar.tv_sec, (long)calendar.tv_usec);
   for (const clock_t start = clock(); clock() < start + CLOCKS_PER_SEC / 1000;) continue;
   printf("%ld %ld\n", (long)time(NULL), (long)clock());
+}
+
+static void rarer_clocks(void) {
+  struct rusage usage;
+  struct tms used;
+  thrd_sleep(&(struct timespec){100, 0}, NULL);
+  select(0, NULL, NULL, NULL, &(struct timeval){20, 500});
+  poll(NULL, 0, 3040);
+  getrusage(RUSAGE_SELF, &usage);
+  times(&used);
+  printf("%ld %ld\n", (long)usage.ru_utime.tv_sec, (long)usage.ru_utime.tv_usec);
+  printf("%.2f\n", (double)used.tms_utime / (double)sysconf(_SC_CLK_TCK));
+
+  fd_set output;
+  FD_ZERO(&output);
+  FD_SET(STDOUT_FILENO, &output);
+  CHECK(select(STDOUT_FILENO + 1, NULL, &output, NULL, NULL) == 1);
+  CHECK(poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, 1000) == 1);
 }
 
 static void polls(void) {
@@ -161,6 +184,13 @@ static void mismatch(void) {
   if (rank != 2) MPI_Allreduce(&rank, &number, 1, MPI_INT, MPI_SUM, WORLD);
 }
 
+static void mismatched_split(void) {
+  MPI_Comm part;
+  MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+  const int error = rank == 0 ? MPI_Barrier(WORLD) : MPI_Comm_split(WORLD, 0, 0, &part);
+  CHECK(class_of(error) == MPI_ERR_NOT_SAME);
+}
+
 static void deadlock(void) {
   if (rank == 0) MPI_Recv(&number, 1, MPI_INT, 1, 7, WORLD, MPI_STATUS_IGNORE);
   MPI_Barrier(WORLD);
@@ -196,6 +226,7 @@ static const struct {
                  SCENARIO(flood),
                  SCENARIO(input),
                  SCENARIO(clocks),
+                 SCENARIO(rarer_clocks),
                  SCENARIO(polls),
                  SCENARIO(endless_poll),
                  SCENARIO(paths),
@@ -210,6 +241,7 @@ static const struct {
                  SCENARIO(too_long),
                  SCENARIO(other_thread),
                  SCENARIO(mismatch),
+                 SCENARIO(mismatched_split),
                  SCENARIO(deadlock),
                  SCENARIO(leave_child),
                  SCENARIO(hang),

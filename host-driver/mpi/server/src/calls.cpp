@@ -36,6 +36,11 @@ void reduce_local(wire::Reader& arguments, wire::Writer& result) {
   result.append(right.data(), right.size());
 }
 
+int error_class_of(const BadInput& error) {
+  if (dynamic_cast<const Truncated*>(&error) != nullptr) return MPI_ERR_TRUNCATE;
+  return dynamic_cast<const Disagreement*>(&error) != nullptr ? MPI_ERR_NOT_SAME : MPI_ERR_ARG;
+}
+
 /// Null if the collective has none of that name.
 const Algorithm* algorithm_named(Collective collective, const std::string& name) {
   try {
@@ -58,7 +63,8 @@ wire::Writer Calls::execute(Command command, wire::Reader arguments) {
   try {
     has_waited = dispatch(command, std::move(arguments), result);
   } catch (const BadInput& refusal) {
-    return wire::Writer{wire::Reply::refused, std::string_view{refusal.what()}};
+    return wire::Writer{wire::Reply::refused, error_class_of(refusal),
+                        std::string_view{refusal.what()}};
   }
   wire::Writer reply{wire::Reply::done};
   if (has_waited) {
@@ -272,9 +278,7 @@ void Calls::report(Pending& pending, wire::Writer& reply) {
   try {
     wait_all(pending.requests);
   } catch (const BadInput& error) {
-    completion.error = dynamic_cast<const Truncated*>(&error) != nullptr      ? MPI_ERR_TRUNCATE
-                       : dynamic_cast<const Disagreement*>(&error) != nullptr ? MPI_ERR_NOT_SAME
-                                                                              : MPI_ERR_OTHER;
+    completion.error = error_class_of(error);
     problem = error.what();
   }
 

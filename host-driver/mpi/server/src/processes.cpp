@@ -30,6 +30,16 @@ bool is_same_file(int one, int other) {
          first.st_ino == second.st_ino;
 }
 
+/// It first fills any standard descriptor that is closed, since ranks replace those.
+int open_no_input() {
+  int descriptor = 0;
+  while (descriptor <= STDERR_FILENO) {
+    descriptor = checked(open("/dev/null", O_RDONLY), "cannot open /dev/null");
+  }
+  fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  return descriptor;
+}
+
 /// All that a new process needs, made beforehand: until it executes, it borrows this one's memory.
 struct Launch {
   std::vector<char*> arguments;
@@ -57,8 +67,8 @@ int become_rank(void* description) {
 
 Processes::Processes(std::vector<std::string> command, int ranks, int output, int errors)
     : command_{std::move(command)},
+      no_input_{open_no_input()},
       memory_{checked(memfd_create("wormfold-mpi", MFD_CLOEXEC), "cannot make shared memory")},
-      no_input_{checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null")},
       child_signals_{[] {
         const sigset_t set = child_signal();
         return checked(signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK), "cannot watch processes");

@@ -41,8 +41,8 @@ class Processes {
   void reap();
 
   std::vector<std::string> command_;
-  Descriptor memory_;
   Descriptor no_input_;
+  Descriptor memory_;
   Pipe doorbell_ = Pipe::open();
   Descriptor child_signals_;
   sigset_t former_mask_{};
