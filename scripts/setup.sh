@@ -24,6 +24,7 @@ build_packages=(
 test_packages=(
   catch2
   libmpfr-dev
+  parallel
 )
 
 fail() {
