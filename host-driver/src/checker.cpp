@@ -6,12 +6,11 @@
 
 #include "fabric.hpp"
 #include "route.hpp"
-#include "wormfold/names.hpp"
 
 namespace wormfold::driver {
 
-void MessageChecker::sent(int from, int to, std::uint64_t number, std::span<const std::byte> data) {
-  under_way_[{from, to, number}].assign(data.begin(), data.end());
+void MessageChecker::sent(int from, int to, std::uint64_t number, Message message) {
+  under_way_[{from, to, number}] = std::move(message);
 }
 
 void MessageChecker::received(int from, int to, std::uint64_t number, std::size_t bytes,
@@ -21,13 +20,24 @@ void MessageChecker::received(int from, int to, std::uint64_t number, std::size_
   };
   const auto entry = under_way_.extract({from, to, number});
   if (!entry) throw wrong("was never sent");
-  const auto& sent = entry.mapped();
+  const auto& sent = entry.mapped().data;
   if (sent.size() != bytes) throw wrong(fmt::format("has {} bytes, not {}", bytes, sent.size()));
   const auto differs = std::mismatch(data.begin(), data.end(), sent.begin());
   if (differs.first == data.end()) return;
   throw wrong(fmt::format("is wrong at byte {}: expected {:#04x}, actual {:#04x}",
                           differs.first - data.begin(), std::to_integer<int>(*differs.second),
                           std::to_integer<int>(*differs.first)));
+}
+
+void MessageChecker::require_all_received() const {
+  if (under_way_.empty()) return;
+  const auto& [ends, message] = *under_way_.begin();
+  const std::size_t others = under_way_.size() - 1;
+  throw Mismatch{fmt::format(
+      "rank {} returned without receiving the {} bytes that rank {} sent it with tag {} on "
+      "communicator {}{}",
+      std::get<1>(ends), message.data.size(), std::get<0>(ends), message.tag, message.communicator,
+      others == 0 ? "" : fmt::format("; in all, {} messages were never received", others + 1))};
 }
 
 void CollectiveChecker::called(int rank, const Call& call, std::span<const std::byte> input) {
@@ -49,30 +59,8 @@ void CollectiveChecker::ended(int rank, std::span<const std::byte> output, const
   reference_->check(rank, output);
 }
 
-/// No message shows these faults if one side's count is 0.
-void CollectiveChecker::require_matching_counts() const {
-  const Call& first = calls_.front();
-  if (first.counts.empty()) return;
-  const auto require = [&](int one, std::size_t its, int other, std::size_t others) {
-    if (its == others) return;
-    throw Disagreement{fmt::format(
-        "the members of a {} disagree on the length of a block: {} at rank {}, but {} at rank {}",
-        name_of(first.collective), its, one, others, other)};
-  };
-  const int ranks = static_cast<int>(calls_.size());
-  for (int rank = 0; rank < ranks; ++rank) {
-    const auto& counts = calls_[rank].counts;
-    if (first.has_root()) require(rank, counts[rank], first.root, calls_[first.root].counts[rank]);
-    if (first.collective != Collective::alltoall) continue;
-    for (int to = 0; to < ranks; ++to) {
-      require(rank, counts[to], to, calls_[to].receive_counts[rank]);
-    }
-  }
-}
-
 void CollectiveChecker::make_reference(const SharedGroup& group, const Route& route,
                                        bool reproducible) {
-  require_matching_counts();
   const Call& call = calls_.front();
   Execution execution = InRankOrder{};
   if (reproducible) {

@@ -20,13 +20,22 @@ struct SharedGroup;
 /// Ranks are the world's.
 class MessageChecker {
  public:
-  void sent(int from, int to, std::uint64_t number, std::span<const std::byte> data);
+  struct Message {
+    int communicator;
+    int tag;
+    std::vector<std::byte> data;
+  };
+
+  void sent(int from, int to, std::uint64_t number, Message message);
   /// `data` is as much of the message's `bytes` as fitted. Throws Mismatch.
   void received(int from, int to, std::uint64_t number, std::size_t bytes,
                 std::span<const std::byte> data);
+  /// For the end of a run. A short send ends by itself, so nothing else would show this. Throws
+  /// Mismatch.
+  void require_all_received() const;
 
  private:
-  std::map<std::tuple<int, int, std::uint64_t>, std::vector<std::byte>> under_way_;
+  std::map<std::tuple<int, int, std::uint64_t>, Message> under_way_;
 };
 
 /// One collective. Outputs that come before the last input wait for it.
@@ -35,13 +44,11 @@ class CollectiveChecker {
   explicit CollectiveChecker(int ranks) : calls_(ranks), inputs_(ranks), inputs_missing_{ranks} {}
 
   void called(int rank, const Call& call, std::span<const std::byte> input);
-  /// Throws Mismatch, perhaps about a rank that ended earlier, or Disagreement if counts for each
-  /// rank do not fit together.
+  /// Throws Mismatch, perhaps about a rank that ended earlier.
   void ended(int rank, std::span<const std::byte> output, const SharedGroup& group,
              const Route& route, bool reproducible);
 
  private:
-  void require_matching_counts() const;
   void make_reference(const SharedGroup& group, const Route& route, bool reproducible);
 
   std::vector<Call> calls_;

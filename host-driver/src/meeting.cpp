@@ -64,15 +64,63 @@ Meeting::Meeting(const SharedGroup& group, int rank, Intent intent)
       first_rank{rank},
       first{std::move(intent)},
       joined(group.size()),
-      members_left{group.size()} {}
+      members_left{group.size()} {
+  if (first.purpose == Purpose::run && !first.call.all_know_the_counts()) {
+    by_rank_.resize(group.size());
+  }
+}
+
+template <typename Visit>
+void Meeting::for_each_settled_block(int rank, const Visit& visit) {
+  Call& own = by_rank_[rank].call;
+  for (int other = 0; other < std::ssize(joined); ++other) {
+    if (!joined[other]) continue;
+    const Call& theirs = by_rank_[other].call;
+    if (own.collective == Collective::alltoall) {
+      visit(other, own.counts[other], theirs.receive_counts[rank]);
+      visit(other, own.receive_counts[other], theirs.counts[rank]);
+    } else if (rank == own.root || other == own.root) {
+      const int block = rank == own.root ? other : rank;
+      visit(other, own.counts[block], theirs.counts[block]);
+    }
+  }
+}
+
+std::string Meeting::miscounted_block(int rank) {
+  std::string fault;
+  for_each_settled_block(rank, [&](int other, std::size_t own, std::size_t theirs) {
+    if (own == theirs || !fault.empty()) return;
+    fault = fmt::format("the length of a block in {}: rank {} counts {}, but rank {} counts {}",
+                        first.describe(), other, theirs, rank, own);
+  });
+  return fault;
+}
+
+void Meeting::adopt_settled_counts(int rank) {
+  by_rank_[rank] = first;
+  std::ranges::fill(by_rank_[rank].call.counts, 0);
+  std::ranges::fill(by_rank_[rank].call.receive_counts, 0);
+  for_each_settled_block(rank, [](int, std::size_t& own, std::size_t theirs) { own = theirs; });
+}
 
 bool Meeting::join(int rank, const Intent& intent) {
   joined[rank] = true;
-  const auto field = difference(first, intent, static_cast<int>(joined.size()));
-  if (field.empty()) return true;
-  disagree_on(fmt::format("the {}: rank {} called {}, but rank {} called {}", field, first_rank,
-                          first.describe(), rank, intent.describe()));
+  std::string fault = difference(first, intent, static_cast<int>(joined.size()));
+  if (!fault.empty()) {
+    fault = fmt::format("the {}: rank {} called {}, but rank {} called {}", fault, first_rank,
+                        first.describe(), rank, intent.describe());
+  } else if (!by_rank_.empty()) {
+    by_rank_[rank] = intent;
+    fault = miscounted_block(rank);
+  }
+  if (fault.empty()) return true;
+  if (!by_rank_.empty()) adopt_settled_counts(rank);
+  disagree_on(fault);
   return false;
+}
+
+const Intent& Meeting::stand_in(int rank) const {
+  return by_rank_.empty() ? first : by_rank_[rank];
 }
 
 void Meeting::disagree_on(const std::string& what) {

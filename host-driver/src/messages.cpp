@@ -78,8 +78,9 @@ class SendOperation : public driver::Operation {
     const Envelope envelope = to_.envelope();
     const auto number =
         host.messenger.send(envelope, data_, synchronous_, [this] { ended = true; });
-    if (host.fabric.config().check)
-      host.fabric.messages.sent(host.id, envelope.peer, number, data_);
+    if (!host.fabric.config().check) return;
+    host.fabric.messages.sent(host.id, envelope.peer, number,
+                              {to_.member->group->id, to_.tag, {data_.begin(), data_.end()}});
   }
 
  private:
