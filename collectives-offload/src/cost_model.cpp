@@ -7,6 +7,7 @@
 
 #include "group_layout.hpp"
 #include "wormfold/algorithms.hpp"
+#include "wormfold/names.hpp"
 #include "wormfold/plan.hpp"
 
 namespace wormfold {
@@ -16,6 +17,12 @@ namespace {
 constexpr double kInterfaceCycles = 3;
 /// The driver's header, which leads every message, behind the head flit.
 constexpr double kHeaderBytes = 16;
+/// A hop through a fan rule, a fold rule, and one that sums floating point or multiplies.
+constexpr double kFanCycles = 2;
+constexpr double kFoldCycles = 3;
+constexpr double kDeepFoldCycles = 8;
+/// An offloaded call's way from the host into its router, through the top of the tree, and out.
+constexpr double kCallCycles = 7;
 
 double header_flits(const NetworkConfig& network) {
   return std::ceil(kHeaderBytes / static_cast<double>(network.flit_bytes())) + 1;
@@ -26,16 +33,45 @@ double packing(const NetworkConfig& network) {
   return 1 + 1.0 / std::max(1, network.longest_packet() - 1);
 }
 
-/// The depth of each tree that the planner gives a group on an empty network, the least first.
-const std::vector<int>& tree_depths(const Group& group) {
+bool takes_chain(const Call& call) {
+  return call.collective == Collective::scan || call.collective == Collective::exscan;
+}
+
+/// What the speed of a tree or a chain depends on: see Plan.
+struct PlanShape {
+  int depth;
+  int link_load;
+  int engine_load;
+};
+
+/// What the planner gives a group on an empty network.
+struct Circuits {
+  std::string refusal;
+  /// The shallowest first.
+  std::vector<PlanShape> trees;
+  /// Only for a scan.
+  std::vector<PlanShape> chain;
+};
+
+const Circuits& circuits_for(const Group& group, const Call& call) {
   const NetworkConfig& network = group.machine().network;
-  const int most = useful_trees(network);
-  return group.layout().remember("tree depths", most, [&] {
+  return group.layout().remember("circuits", takes_chain(call) ? 1 : 0, [&] {
+    Circuits circuits;
+    const auto shapes_of = [&](const Allocation& allocation) {
+      circuits.refusal = allocation.refusal;
+      std::vector<PlanShape> shapes;
+      shapes.reserve(allocation.plans.size());
+      for (const Plan& plan : allocation.plans) {
+        shapes.push_back({plan.depth, plan.link_load, plan.engine_load});
+      }
+      return shapes;
+    };
     ChannelTable table{network.topology, network.channels};
-    std::vector<int> depths;
-    for (const Plan& plan : table.allocate_trees(group.nodes(), most).plans)
-      depths.push_back(plan.depth);
-    return depths;
+    circuits.trees = shapes_of(table.allocate_trees(group.nodes(), useful_trees(network)));
+    if (takes_chain(call) && circuits.refusal.empty()) {
+      circuits.chain = shapes_of(table.allocate_chain(group.nodes()));
+    }
+    return circuits;
   });
 }
 
@@ -105,41 +141,66 @@ Estimate CostModel::signal(const Traffic& traffic) const {
   return {t.startup + latency(0, traffic) + stream(0, traffic), traffic.contended()};
 }
 
-std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
+std::string why_not_offload(const Group& group, const Call& call) {
   using enum Collective;
   const Collective collective = call.collective;
-  if (call.user_op || collective == scatter || collective == gather || collective == alltoall ||
+  if (call.user_op) return "a user's operator runs only on the host";
+  if (collective == scatter || collective == gather || collective == alltoall ||
       collective == shift) {
-    return std::nullopt;
+    return fmt::format("the routers have no {} operation", name_of(collective));
   }
-  const GroupLayout& layout = model.group.layout();
-  const NetworkConfig& network = model.group.machine().network;
-  const bool is_scan = collective == scan || collective == exscan;
-  const bool has_blocks = collective == allgather || collective == reduce_scatter;
-  const std::size_t bytes = collective == barrier ? 0
-                            : has_blocks          ? call.block_offset(layout.size())
-                                                  : call.block_bytes(0);
-  const bool rounds =
-      call.reduces() && is_floating(call.type) && (call.op == Op::sum || call.op == Op::prod);
-  const double alu = rounds ? 5 : 0;
-  const double delay = network.link_delay();
-  const auto& depths = tree_depths(model.group);
-  if (depths.empty()) return std::nullopt;
-  const double flits = model.flits(static_cast<double>(bytes));
-  const std::size_t trees =
-      is_scan ? 1 : stripes_worth_using(static_cast<std::size_t>(flits), depths.size());
-  const double levels = depths[trees - 1];
-  const double port = network.host_full_duplex ? 1 : 2;
-  const double credit_loop = 4 + 2 * delay + (rounds ? alu + 1 : 0);
-  const double on_a_tree =
-      std::max<double>(network.link_cycles_per_flit, credit_loop / network.channel_depth);
-  const double per_flit = std::max(port, on_a_tree / static_cast<double>(trees));
+  if (group.machine().network.channels == 0) return "the routers were built without channels";
+  return circuits_for(group, call).refusal;
+}
 
-  double cycles = model.t.startup + 7 + levels * (5 + 2 * delay) + flits * per_flit;
-  if (is_scan) {
-    return cycles + (layout.size() - 1) * (1 + alu + layout.rotation(1).mean_hops * (2 + delay));
+std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
+  using enum Collective;
+  const Group& group = model.group;
+  if (!why_not_offload(group, call).empty()) return std::nullopt;
+  const NetworkConfig& network = group.machine().network;
+  const Circuits& circuits = circuits_for(group, call);
+  const bool has_blocks = call.collective == allgather || call.collective == reduce_scatter;
+  const std::size_t bytes = call.collective == barrier ? 0
+                            : has_blocks               ? call.block_offset(group.size())
+                                                       : call.block_bytes(0);
+  const double flits = model.flits(static_cast<double>(bytes));
+  const bool is_deep =
+      call.reduces() && (call.op == Op::prod || (call.op == Op::sum && is_floating(call.type)));
+  const double fold = is_deep ? kDeepFoldCycles : kFoldCycles;
+  const double delay = network.link_delay();
+
+  // Cycles for each flit at the slowest of a plan's links, engines and credit loops.
+  const auto pace = [&](const PlanShape& plan) {
+    const double credit_loop = 1 + 2 * delay + fold + (is_deep ? 1 : 0);
+    return std::max({1.0 * plan.link_load * network.link_cycles_per_flit, 1.0 * plan.engine_load,
+                     credit_loop / network.channel_depth});
+  };
+  const auto up_and_down = [&](const PlanShape& tree, double fold_cycles) {
+    return model.t.startup + kCallCycles + tree.depth * (fold_cycles + kFanCycles + 2 * delay);
+  };
+  const double port = network.host_full_duplex ? 1 : 2;
+
+  if (takes_chain(call)) {
+    // A header passes through the tree first. Between members, the chain uses fan rules if it can.
+    const PlanShape& chain = circuits.chain.front();
+    const double way = up_and_down(circuits.trees.front(), kFoldCycles) +
+                       (group.size() - 1) * (fold - kFanCycles) +
+                       chain.depth * (kFanCycles + delay);
+    return way + flits * std::max(port, pace(chain));
   }
-  return cycles + levels * alu;
+  const std::size_t trees =
+      stripes_worth_using(static_cast<std::size_t>(flits), circuits.trees.size());
+  const PlanShape& deepest = circuits.trees[trees - 1];
+  const double stripe = flits / static_cast<double>(trees);
+  // Measured: where all members send, stripes hold each other up by about half a queue at each
+  // level.
+  const double held_up = trees == 1 || call.collective == broadcast
+                             ? 0
+                             : std::min(stripe, deepest.depth * network.channel_depth / 2.0);
+  const double streaming = std::max(flits, stripe * pace(deepest)) + held_up * (pace(deepest) - 1);
+  // A port that cannot send and receive at once still sends while the first result is on its way.
+  return std::max(up_and_down(deepest, fold) + streaming,
+                  model.t.startup + kCallCycles + flits * port);
 }
 
 std::string_view offload_formula(Collective collective) {

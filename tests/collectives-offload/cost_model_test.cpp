@@ -1,4 +1,4 @@
-// The formulas are held against the RTL in tests/testbench.
+// The formulas are held against the RTL in tests/algorithms.
 #include "wormfold/cost_model.hpp"
 
 #include <cmath>

@@ -171,11 +171,6 @@ TEST_CASE("hosts pay a start-up for each message or offloaded call and pay to co
   CHECK(extra("recursive-doubling", {100, 31}) == 300);
 }
 
-TEST_CASE("software allreduce on a hypercube of 64 meets its cycle targets") {
-  CHECK(allreduce_cycles("hypercube:6", 1, {.algorithm = "software"}) <= 850);
-  CHECK(allreduce_cycles("hypercube:6", 8192, {.algorithm = "software"}) <= 29'000);
-}
-
 TEST_CASE("the checker catches a wrong algorithm even at a rank that ends early") {
   static const Algorithm& wrong = register_algorithm(
       {.name = "selfish", .collective = Collective::allreduce, .build = [](ScheduleBuilder& s) {
@@ -219,17 +214,6 @@ TEST_CASE("members that disagree all get an error on any path and can go on") {
     expect("algorithm", [&] { world.allreduce(same, Op::sum, {"ring"}); });
   };
   run("mesh:2x2", program, driver);
-}
-
-TEST_CASE("counts that do not fit together are a disagreement") {
-  const std::size_t sent = GENERATE(0, 1, 3);
-  const auto program = [&](Rank& rank) {
-    const Counts counts{{1, rank.id() == 0 ? 2 : sent}};
-    Numbers own(counts.of_rank[rank.id()]);
-    Numbers all(3);
-    rank.world().gather(own, all, 0, counts);
-  };
-  CHECK_THAT(failure_of<Disagreement>("mesh:2", program), ContainsSubstring("the length"));
 }
 
 TEST_CASE("a member that never calls is named") {

@@ -88,7 +88,11 @@ struct CostModel {
   CostParameters t;
 };
 
-/// Empty for a collective or an operator that the network never runs.
+/// Why the routers could not run this call even if no other group held a channel, or nothing. It
+/// does not ask which arithmetic units they have.
+std::string why_not_offload(const Group& group, const Call& call);
+
+/// On the trees and the chain that the group would get alone. Empty if there is an obstacle.
 std::optional<double> offload_cycles(const CostModel& model, const Call& call);
 
 /// The same for people to read.

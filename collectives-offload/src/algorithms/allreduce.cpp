@@ -35,13 +35,22 @@ void recursive_doubling(ScheduleBuilder& s) {
 
 Estimate recursive_doubling_cost(const CostModel& model, const Call& call) {
   const double bytes = most_bytes(call);
-  Estimate total = combine_pairs_cost(model, bytes) + pair_message_cost(model, bytes);
   const int seats = Butterfly{model.group.size()}.seats();
+  const int pairs = model.group.size() - seats;
+  // The seats with a mate start late, and only they send at the end. Once their partners have no
+  // mates, a short message is already waiting for them.
+  Estimate at_any = combine_pairs_cost(model, bytes);
+  Estimate at_a_mate = at_any + pair_message_cost(model, bytes);
   for (int bit = 1; bit < seats; bit *= 2) {
     const Traffic traffic = Butterfly::round_traffic(model.group, bit);
-    total += plan_combined_message(model, bytes, traffic, 2 * bit < seats).cost;
+    const Segmented round = plan_combined_message(model, bytes, traffic, 2 * bit < seats);
+    at_any += round.cost;
+    at_a_mate += bit >= pairs && model.is_pushed(bytes)
+                     ? Estimate{round.segments * model.t.startup + model.combining(bytes)}
+                     : round.cost;
   }
-  return total;
+  return {pairs == 0 ? at_any.cycles : std::max(at_any.cycles, at_a_mate.cycles),
+          at_any.contended || at_a_mate.contended};
 }
 
 void ring(ScheduleBuilder& s) {

@@ -81,9 +81,9 @@ DisjointTreesPlan plan_disjoint_trees(const CostModel& model, const Call& call) 
   const auto whole =
       best_segments(model, bytes, kMostSegments, mean, [&](int count, double segment) {
         const double message = model.message(segment, mean).cycles;
-        // With one segment to a tree, most ranks sit out most rounds and hold nobody up.
-        if (count <= dims) return (dims + 1) * message + (count - 1) * model.period(segment, mean);
-        return (count + dims) * message;
+        // With one segment to a tree, most ranks sit out the last round and hold nobody up.
+        const bool sparse = count > 1 && count <= dims;
+        return (count + dims - 1) * message + (sparse ? model.period(segment, mean) : message);
       });
   const auto halved =
       best_segments(model, bytes, kMostSegments, mean, [&](int count, double segment) {

@@ -19,6 +19,18 @@ double largest_share(const Group& group, int width, FirstPartner first, CutBy cu
   return (width + with_mates) / group.size();
 }
 
+/// A round of a gather, in which only the seats that match the root's in the `crossed` bits are
+/// left.
+Traffic rootward_traffic(const Group& group, int root, int crossed, int bit) {
+  const Butterfly butterfly{group.size(), root};
+  const int number = root * butterfly.seats() + (crossed | bit);
+  return group.layout().traffic("rootward", number, [&](int rank) {
+    const int differing = butterfly.seat_of(rank) ^ butterfly.seat_of(root);
+    const bool sends = butterfly.is_seated(rank) && (differing & (crossed | bit)) == bit;
+    return sends ? butterfly.partner(rank, bit) : GroupLayout::kNobody;
+  });
+}
+
 }  // namespace
 
 Butterfly::Butterfly(int ranks, int seated)
@@ -162,6 +174,8 @@ Estimate halving_cost(const CostModel& model, double bytes, CutBy cut) {
     const Traffic traffic = Butterfly::round_traffic(model.group, bit);
     total += plan_combined_message(model, bytes * share, traffic).cost;
   }
+  // Seats without a mate run ahead, and their pushes share a port with a mate's long vector.
+  total.contended = total.contended || (seats < model.group.size() && !model.is_pushed(bytes));
   return total;
 }
 
@@ -186,14 +200,17 @@ void gather_by_doubling(ScheduleBuilder& s, const Butterfly& butterfly, const Bl
 }
 
 Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first, CutBy cut,
-                       bool to_all) {
+                       int root) {
   const int seats = Butterfly{model.group.size()}.seats();
   Estimate total;
+  int crossed = 0;
   for (int width = 1; width < seats; width *= 2) {
     const int bit = first == FirstPartner::nearest ? width : seats / (2 * width);
-    Traffic traffic = Butterfly::round_traffic(model.group, bit);
-    traffic.both_ways = to_all;
+    const Traffic traffic = root == GroupLayout::kNobody
+                                ? Butterfly::round_traffic(model.group, bit)
+                                : rootward_traffic(model.group, root, crossed, bit);
     total += model.message(bytes * largest_share(model.group, width, first, cut), traffic);
+    crossed |= bit;
   }
   return total;
 }

@@ -76,6 +76,6 @@ enum class FirstPartner { nearest, farthest };
 void gather_by_doubling(ScheduleBuilder& s, const Butterfly& butterfly, const Blocks& all,
                         FirstPartner first, int root = GroupLayout::kNobody);
 Estimate doubling_cost(const CostModel& model, double bytes, FirstPartner first, CutBy cut,
-                       bool to_all = true);
+                       int root = GroupLayout::kNobody);
 
 }  // namespace wormfold

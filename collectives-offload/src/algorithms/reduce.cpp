@@ -58,7 +58,7 @@ Estimate neighbors_cost(const CostModel& model, const Call& call) {
   if (depth == 0) return {};
   const double combining = model.combining(bytes);
   return depth * (model.message(bytes, {.hops = 1.0 * hops / depth}) + Estimate{combining}) +
-         Estimate{(rounds - depth) * (combining + model.stream(bytes))};
+         Estimate{(rounds - depth) * (combining + model.port(bytes))};
 }
 
 void pipeline(ScheduleBuilder& s) {
@@ -84,7 +84,7 @@ Estimate rabenseifner_cost(const CostModel& model, const Call& call) {
   if (too_short_to_split(model.group, call)) return binomial_cost(model, call);
   const double bytes = most_bytes(call);
   return halving_cost(model, bytes, CutBy::seat) +
-         doubling_cost(model, bytes, FirstPartner::farthest, CutBy::seat, false);
+         doubling_cost(model, bytes, FirstPartner::farthest, CutBy::seat, call.root);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <array>
 #include <bit>
 
 #include "algorithms/families.hpp"
@@ -57,12 +58,17 @@ void recursive_doubling(ScheduleBuilder& s) {
   const bool exclusive = is_exclusive(s.call());
   const std::size_t bytes = s.input().bytes;
   const Region sum = exclusive ? s.scratch(bytes) : s.output();
+  // With two inboxes a sender need not wait for its receiver to combine the round before. But a
+  // long message that comes early delays the one that is needed first.
   const Region spare = s.scratch(bytes);
+  std::array spares{spare,
+                    bytes < 2 * s.group().machine().bytes_to_push ? s.scratch(bytes) : spare};
   s.copy(s.input(), sum);
   for (int offset = 1; offset < s.ranks(); offset *= 2) {
     if (s.rank() + offset < s.ranks()) s.send_next(s.rank() + offset, sum);
     if (s.rank() < offset) continue;
-    const Region inbox = exclusive && offset == 1 ? s.output() : spare;
+    std::swap(spares[0], spares[1]);
+    const Region inbox = exclusive && offset == 1 ? s.output() : spares[0];
     s.receive(s.rank() - offset, inbox);
     if (!exclusive || s.rank() + 2 * offset < s.ranks()) s.combine(inbox, sum, sum);
     if (exclusive && offset > 1) s.combine(inbox, s.output(), s.output());

@@ -40,14 +40,17 @@ struct BinomialRound {
 
 enum class Flow { down, up };
 
-/// The most messages on one link, in the round in which subtrees split at `half`.
+/// The most messages on one link, in the round in which a complete subtree splits at `half`. An
+/// incomplete one has fewer rounds, and takes them as early as it can.
 double binomial_sharing(const Group& group, int root, int half, Flow flow) {
+  const int round = std::countr_zero(static_cast<unsigned>(top_half(group.size()) / half));
   const auto partner = [&](int rank) {
     const BinomialPlace place{group.size(), root, rank};
-    const auto across = [&](int other) { return (rank ^ other) / half == 1; };
-    if (flow == Flow::up) return rank != root && across(place.parent) ? place.parent : kNobody;
-    const auto child = std::ranges::find_if(place.children, across, &Subtree::leader);
-    return child == place.children.end() ? kNobody : child->leader;
+    if (flow == Flow::up) {
+      return top_half(place.own.end - place.own.first) == half / 2 ? place.parent : kNobody;
+    }
+    const int turn = round - place.first_round;
+    return turn >= 0 && turn < std::ssize(place.children) ? place.children[turn].leader : kNobody;
   };
   const int number = root * group.size() + half;
   return group.layout()
@@ -80,6 +83,32 @@ Estimate cost_down(const CostModel& model, int root, double bytes, double block)
                  : Estimate{model.turn(length, round.traffic), round.traffic.contended()};
   }
   return total;
+}
+
+/// Until a subtree's leader has all of its blocks. Messages that overlap take turns at its port.
+Estimate gathering(const CostModel& model, int root, Subtree tree, double block) {
+  std::vector<std::pair<double, double>> starts_and_lengths;
+  Estimate total;
+  for (int half = top_half(tree.end - tree.first); half > 0; half /= 2) {
+    if (tree.first + half >= tree.end) continue;
+    const auto [kept, given] = split(tree, half);
+    const int ranks = given.end - given.first;
+    const double bytes = block * ranks;
+    const auto sends_at = static_cast<int>(std::bit_ceil(static_cast<unsigned>(ranks)));
+    const Traffic traffic{1.0 * model.group.distance(kept.leader, given.leader),
+                          binomial_sharing(model.group, root, sends_at, Flow::up)};
+    const Estimate arrived = gathering(model, root, given, block) + model.message(bytes, traffic);
+    total = {std::max(total.cycles, arrived.cycles), total.contended || arrived.contended};
+    starts_and_lengths.emplace_back(arrived.cycles - model.stream(bytes, traffic),
+                                    model.port(bytes));
+    tree = kept;
+  }
+  std::ranges::sort(starts_and_lengths);
+  double port_free = 0;
+  for (const auto& [start, length] : starts_and_lengths) {
+    port_free = std::max(port_free, start) + length;
+  }
+  return {std::max(total.cycles, port_free), total.contended};
 }
 
 struct NeighborTree {
@@ -125,13 +154,16 @@ NeighborTree make_neighbor_tree(const Group& group, int root) {
 
 BinomialPlace::BinomialPlace(int ranks, int root, int rank) : own{root, 0, ranks} {
   Subtree tree = own;
+  int round = 0;
   for (int half = top_half(ranks); half > 0; half /= 2) {
     if (tree.first + half >= tree.end) continue;
     const auto [kept, given] = split(tree, half);
+    ++round;
     if (rank == kept.leader) children.push_back(given);
     if (rank == given.leader) {
       parent = kept.leader;
       own = given;
+      first_round = round;
     }
     tree = rank >= given.first && rank < given.end ? given : kept;
   }
@@ -153,14 +185,17 @@ Estimate binomial_scatter_cost(const CostModel& model, int root, double block) {
 
 Estimate binomial_reduce_cost(const CostModel& model, int root, double bytes) {
   Estimate total;
+  int half = top_half(model.group.size());
   for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::up)) {
     // A smaller subtree has sent by the time that its parent is ready, but through the same port.
+    // That shows if the message is long, or comes together with the parent's last.
     if (round.descends) {
       total += model.message(bytes, round.traffic);
-    } else if (model.stream(bytes) > model.t.startup) {
+    } else if (model.stream(bytes) > model.t.startup || 4 * round.ranks > half) {
       total += {model.stream(bytes), true};
     }
     total.cycles += model.combining(bytes);
+    half /= 2;
   }
   return total;
 }
@@ -174,12 +209,7 @@ Estimate binomial_signals_cost(const CostModel& model) {
 }
 
 Estimate binomial_gather_cost(const CostModel& model, int root, double block) {
-  Estimate total;
-  for (const BinomialRound& round : binomial_rounds(model.group, root, Flow::up)) {
-    const double bytes = block * round.ranks;
-    total += round.descends ? model.message(bytes, round.traffic) : Estimate{model.stream(bytes)};
-  }
-  return total;
+  return block == 0 ? Estimate{} : gathering(model, root, {root, 0, model.group.size()}, block);
 }
 
 TreeLinks neighbor_tree(const Group& group, int root, int rank) {

@@ -31,6 +31,8 @@ struct BinomialPlace {
 
   int parent = GroupLayout::kNobody;
   Subtree own;
+  /// The rounds of a broadcast before this rank sends.
+  int first_round = 0;
   /// The largest first.
   std::vector<Subtree> children;
 };

@@ -1,0 +1,1 @@
+wormfold_tests(algorithms_tests wormfold_testbench)
