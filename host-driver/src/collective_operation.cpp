@@ -74,7 +74,7 @@ class CollectiveOperation : public Operation {
   /// Follows the first caller, whose intent is this member's own unless they disagree.
   void begin() {
     has_turn_ = true;
-    const Intent& lead = agrees_ ? intent_ : meeting_->first;
+    const Intent& lead = agrees_ ? intent_ : meeting_->stand_in(member_->rank);
     if (lead.reproducible) {
       if (agrees_) own_range_ = reproducible::range_of(lead.call.type, input_);
       run({.call = reproducible::range_call(),

@@ -64,9 +64,9 @@ void Rank::wait_until(const std::function<bool()>& finished,
 void Rank::finish() {
   host_->engine->finish();
   auto& fabric = host_->fabric;
-  if (++fabric.ranks_finished == size() && !fabric.meetings.empty()) {
-    throw fabric.meetings.begin()->second->never_complete();
-  }
+  if (++fabric.ranks_finished < size()) return;
+  if (!fabric.meetings.empty()) throw fabric.meetings.begin()->second->never_complete();
+  fabric.messages.require_all_received();
 }
 
 std::string Rank::activity() const {

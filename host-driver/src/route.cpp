@@ -19,11 +19,7 @@ Route in_software(const Algorithm& algorithm, std::string reason) {
 
 /// Why these routers cannot run the call on any channel, or nothing.
 std::string hardware_obstacle(const Call& call, const Group& group, hw::Capabilities hardware) {
-  if (call.reduces() && call.user_op) return "a user's operator runs only on the host";
-  if (!offload_cycles(CostModel{group}, call)) {
-    return fmt::format("the routers have no {} operation", name_of(call.collective));
-  }
-  if (hardware.channels == 0) return "the routers were built without channels";
+  if (auto obstacle = why_not_offload(group, call); !obstacle.empty()) return obstacle;
   if (!call.reduces()) return {};
   if (is_floating(call.type) && !hardware.floating_point) {
     return "the routers were built without floating point";

@@ -290,3 +290,18 @@ TEST_CASE("the checker catches a buffer that changes while it is sent") {
              ContainsSubstring("wrong at byte 7000: expected 0x00, actual 0x01"));
   CHECK_NOTHROW(run("mesh:2", program, {.check = false}));
 }
+
+TEST_CASE("a short message that nobody receives is reported") {
+  const auto program = [](Rank& rank) {
+    Numbers data{1, 2};
+    if (rank.id() == 1) {
+      for (const int tag : {4, 5, 6}) rank.world().send(data, 0, tag);
+    } else {
+      rank.world().receive(data, 1, 4);
+    }
+  };
+  CHECK(failure_of<Mismatch>("mesh:2", program) ==
+        "rank 0 returned without receiving the 16 bytes that rank 1 sent it with tag 5 on "
+        "communicator 0; in all, 2 messages were never received");
+  CHECK_NOTHROW(run("mesh:2", program, {.check = false}));
+}

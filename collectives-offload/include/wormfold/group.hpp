@@ -10,12 +10,14 @@ namespace wormfold {
 
 class GroupLayout;
 
+inline constexpr std::size_t kDefaultBytesToPush = 2048;
+
 /// Everything that the time of a collective depends on, apart from who takes part.
 struct Machine {
   NetworkConfig network;
   HostCosts host;
   /// A longer message waits for the receiver's acknowledgement before it sends the rest.
-  std::size_t bytes_to_push = 2048;
+  std::size_t bytes_to_push = kDefaultBytesToPush;
 };
 
 /// The ranks of a collective and where they are. Copies share their tables, which take O(p) to

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "wormfold/group.hpp"
 #include "wormfold/network_config.hpp"
 
 namespace wormfold {
@@ -14,7 +15,7 @@ struct DriverConfig {
   std::string algorithm = "auto";
   /// BTP: a message no longer than this is sent at once. Of a longer one, the rest follows when
   /// the receiver asks for it.
-  std::size_t bytes_to_push = 2048;
+  std::size_t bytes_to_push = kDefaultBytesToPush;
   /// The most pushed bytes that a rank holds for one sender before receives claim them. Past it,
   /// that sender's messages wait for their receive. It is raised to hold two pushes.
   std::size_t pushed_buffer_bytes = std::size_t{64} << 10;
