@@ -23,6 +23,7 @@ module wf_network
     parameter int ChannelDepth = 16,
     parameter bit FloatingPoint = 1,
     parameter bit Multipliers = 1,
+    parameter int RetryWindow = 0,
     localparam int Nodes = stride(Dims)
 ) (
     input logic clk_i,
@@ -70,6 +71,7 @@ module wf_network
 );
 
   localparam int Links = Hypercube ? Dims : 2 * Dims;
+  localparam int FrameBits = RetryWindow == 0 ? 1 : FrameFixedBits + 2 * $clog2(2 * RetryWindow);
 
   function automatic int radix(int dim);
     if (Hypercube) return 2;
@@ -140,11 +142,13 @@ module wf_network
     flit_tag_t tag_in[Links];
     logic [FlitBits-1:0] data_in[Links];
     credit_t credit_in[Links];
+    logic [FrameBits-1:0] frame_in[Links];
     // Ports at the edge of a mesh lead nowhere.
     /* verilator lint_off UNUSEDSIGNAL */
     flit_tag_t tag_out[Links];
     logic [FlitBits-1:0] data_out[Links];
     credit_t credit_out[Links];
+    logic [FrameBits-1:0] frame_out[Links];
     /* verilator lint_on UNUSEDSIGNAL */
 
     for (genvar p = 0; p < Links; p++) begin : g_port
@@ -155,9 +159,11 @@ module wf_network
         assign tag_in[p] = '0;
         assign data_in[p] = '0;
         assign credit_in[p] = '0;
+        assign frame_in[p] = '0;
       end else begin : g_link
         wf_link #(
             .FlitBits(FlitBits),
+            .FrameBits(FrameBits),
             .Delay(LinkLatency + LinkCyclesPerFlit - 1)
         ) u_link (
             .clk_i,
@@ -165,9 +171,11 @@ module wf_network
             .tag_i(g_node[From].tag_out[Back]),
             .data_i(g_node[From].data_out[Back]),
             .credit_i(g_node[From].credit_out[Back]),
+            .frame_i(g_node[From].frame_out[Back]),
             .tag_o(tag_in[p]),
             .data_o(data_in[p]),
-            .credit_o(credit_in[p])
+            .credit_o(credit_in[p]),
+            .frame_o(frame_in[p])
         );
       end
     end
@@ -184,7 +192,8 @@ module wf_network
         .Channels(Channels),
         .ChannelDepth(ChannelDepth),
         .FloatingPoint(FloatingPoint),
-        .Multipliers(Multipliers)
+        .Multipliers(Multipliers),
+        .RetryWindow(RetryWindow)
     ) u_node (
         .clk_i({$bits(domains_t) {clk_i}}),
         .rst_i,
@@ -197,6 +206,9 @@ module wf_network
         .link_tag_o(tag_out),
         .link_data_o(data_out),
         .link_credit_i(credit_in),
+        .link_frame_i(frame_in),
+        .link_frame_o(frame_out),
+        .link_status_o(),
         .probe_o(),
         .probe_wanted_vcs_o(),
         .awvalid_i(awvalid_i[n]),

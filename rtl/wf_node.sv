@@ -17,7 +17,9 @@ module wf_node
     parameter int ChannelDepth = 16,
     parameter bit FloatingPoint = 1,
     parameter bit Multipliers = 1,
-    localparam int Links = Hypercube ? Dims : 2 * Dims
+    parameter int RetryWindow = 0,  // words that each link keeps for retry; 0 trusts the wires
+    localparam int Links = Hypercube ? Dims : 2 * Dims,
+    localparam int FrameBits = RetryWindow == 0 ? 1 : FrameFixedBits + 2 * $clog2(2 * RetryWindow)
 ) (
     input  domains_t clk_i,
     input  logic     rst_i,
@@ -32,6 +34,13 @@ module wf_node
     output flit_tag_t                link_tag_o   [Links],
     output logic      [FlitBits-1:0] link_data_o  [Links],
     input  credit_t                  link_credit_i[Links],
+
+    // With retry, a frame travels beside each link's flit and credit. Without, these may be open.
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  logic         [FrameBits-1:0] link_frame_i [Links],
+    /* verilator lint_on UNUSEDSIGNAL */
+    output logic         [FrameBits-1:0] link_frame_o [Links],
+    output link_status_t                 link_status_o[Links],
 
     // AXI4-Lite: registers.
     input  logic        awvalid_i,
@@ -108,22 +117,27 @@ module wf_node
   probe_t [Ports-1:0] probe;
   logic [Ports-1:0][MaxVcs*MaxVcs-1:0] wanted_vcs;
   /* verilator lint_on UNUSEDSIGNAL */
-  logic [Links-1:0] paused, collective_may, collective_sends;
-  logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy;
+  logic [Links-1:0] paused, collective_may, collective_sends, replay_full, retry_busy;
+  logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy, share_busy;
   rule_write_t rule_write;
+  logic [BufferCountBits-1:0] buffers;
+  logic [31:0] dropped;
+  logic datagram, has_buffer;
 
   for (genvar d = 0; d < Dims; d++) begin : g_dimension
     assign dimension[d] = dimension_i[d];
   end
 
   for (genvar p = 0; p < Links; p++) begin : g_link
-    assign in_credit[p] = link_credit_i[p];
-    assign in_tag[p] = link_tag_i[p];
-    assign in_data[p] = link_data_i[p];
-    assign vc_credit[p] = Vcs'(link_credit_i[p].vc_valid) << link_credit_i[p].vc;
-    assign link_tag_o[p] = collective_tag[p] | packet_tag[p];
-    assign link_data_o[p] = collective_sends[p] ? collective_data[p] : packet_data[p];
-    assign link_credit_o[p] = '{
+    flit_tag_t out_tag;
+    logic [FlitBits-1:0] out_data;
+    credit_t out_credit, credit;
+
+    assign in_credit[p] = credit;
+    assign vc_credit[p] = Vcs'(credit.vc_valid) << credit.vc;
+    assign out_tag = collective_tag[p] | packet_tag[p];
+    assign out_data = collective_sends[p] ? collective_data[p] : packet_data[p];
+    assign out_credit = '{
             from_fan: fan_credit[p],
             from_fold: fold_credit[p],
             vc: freed_vc[p],
@@ -131,6 +145,46 @@ module wf_node
         };
     assign probe_o[p] = probe[p];
     assign probe_wanted_vcs_o[p] = wanted_vcs[p];
+
+    if (RetryWindow == 0) begin : g_bare
+      assign in_tag[p] = link_tag_i[p];
+      assign in_data[p] = link_data_i[p];
+      assign credit = link_credit_i[p];
+      assign link_tag_o[p] = out_tag;
+      assign link_data_o[p] = out_data;
+      assign link_credit_o[p] = out_credit;
+      assign link_frame_o[p] = '0;
+      assign link_status_o[p] = '0;
+      assign replay_full[p] = 1'b0;
+      assign retry_busy[p] = 1'b0;
+    end else begin : g_retry
+      wf_link_guard #(
+          .FlitBits(FlitBits),
+          .Window(RetryWindow),
+          .Slots(Vcs * VcDepth + 2 * Channels * ChannelDepth)
+      ) u_guard (
+          .clk_i(clk_i.links),
+          .rst_i,
+          .cycles_per_flit_i(straps_i.link_cycles_per_flit),
+          .full_o(replay_full[p]),
+          .tag_i(out_tag),
+          .data_i(out_data),
+          .credit_i(out_credit),
+          .tag_o(in_tag[p]),
+          .data_o(in_data[p]),
+          .credit_o(credit),
+          .wire_frame_o(link_frame_o[p]),
+          .wire_tag_o(link_tag_o[p]),
+          .wire_data_o(link_data_o[p]),
+          .wire_credit_o(link_credit_o[p]),
+          .wire_frame_i(link_frame_i[p]),
+          .wire_tag_i(link_tag_i[p]),
+          .wire_data_i(link_data_i[p]),
+          .wire_credit_i(link_credit_i[p]),
+          .status_o(link_status_o[p]),
+          .busy_o(retry_busy[p])
+      );
+    end
   end
 
   wf_router #(
@@ -154,7 +208,7 @@ module wf_node
       .tag_o(packet_tag),
       .data_o(packet_data),
       .credit_i(vc_credit),
-      .paused_i({receive_full, paused}),
+      .paused_i({receive_full, paused | replay_full}),
       .taken_i({1'b0, collective_sends}),
       .wanted_o(router_wants),
       .probe_o(probe),
@@ -171,7 +225,7 @@ module wf_node
       .router_wants_i(Links'(router_wants)),
       .collective_may_o(collective_may),
       .collective_sends_i(collective_sends),
-      .busy_o(busy_o.links)
+      .busy_o(share_busy)
   );
 
   wf_packetizer #(
@@ -225,7 +279,18 @@ module wf_node
       .remote_i(receive_tdata_o[$bits(rule_write_t)-1:0]),
       .rule_valid_o(rule_valid),
       .rule_o(rule_write),
+      .buffers_o(buffers),
+      .dropped_i(dropped),
       .*
+  );
+
+  wf_datagram_buffers u_buffers (
+      .clk_i(clk_i.collective),
+      .rst_i,
+      .posted_i(buffers),
+      .has_buffer_o(has_buffer),
+      .datagram_i(datagram),
+      .dropped_o(dropped)
   );
 
   wf_collective #(
@@ -244,7 +309,7 @@ module wf_node
       .data_i(in_data),
       .fold_credit_o(fold_credit),
       .fan_credit_o(fan_credit),
-      .open_i(collective_may),
+      .open_i(collective_may & ~replay_full),
       .sends_o(collective_sends),
       .tag_o(collective_tag),
       .data_o(collective_data),
@@ -259,12 +324,15 @@ module wf_node
       .result_rule_o(result_tid_o),
       .result_o(result_tdata_o),
       .result_last_o(result_tlast_o),
+      .datagram_o(datagram),
+      .has_buffer_i(has_buffer),
       .busy_o(busy_o.collective)
   );
 
   assign bresp_o = '0;
   assign rresp_o = '0;
   assign operand_tready_o = 1'(operand_room_o >> operand_tdest_i);
+  assign busy_o.links = share_busy || retry_busy != '0;
   assign busy_o.router = router_wants != '0 || injected_tag.packet;
   assign busy_o.host = packetizer_busy || freed[Host] || router_wants[Host] || remote_valid ||
       rule_valid;

@@ -19,6 +19,10 @@ package wf_pkg;
   localparam int PaceBits = 7;
   localparam int HeaderBits = 64;
   localparam int SeedStride = 40503;  // between the seeds of consecutive nodes
+  localparam int DatagramCall = 31;  // in a datagram's header, for the DMA
+  localparam int BufferCountBits = 16;
+  localparam int FrameFixedBits = 19;  // of link retry: the CRC and flags, beside two word numbers
+  localparam int RetryPatience = 256;  // timeouts in a row that make a link dead
 
   // Link ports count from 0: 2d (up) and 2d + 1 (down) in dimension d, or d on a hypercube.
   localparam int PortSelf = 14;
@@ -145,12 +149,16 @@ package wf_pkg;
   } target_t;
 
   // Flits wait in their queues until their rule is enabled, so rules may be written in any order.
+  //
+  // Datagrams wait for no member. Their fold rules pass one input's operation at a time, and their
+  // fan rules skip a host that has no buffer. The member that `root` names gets the header alone.
   typedef struct packed {
+    logic datagrams;
     logic enabled;
     logic from_host;  // fold only: the host gives the last operand
     logic to_host;
     logic [PortBits-1:0] source0;  // a link port, PortNone, or (fan only) PortSelf
-    logic [PortBits-1:0] source1;  // fold only
+    logic [PortBits-1:0] source1;  // fold; in a fan rule for datagrams, the fold rule that it closes
     target_t target0;
     target_t target1;  // fan only
     // Fan only, for DELIVER_ROOT: labels below it lie behind target 0, the host (if to_host) has
@@ -204,6 +212,15 @@ package wf_pkg;
     logic vc_valid;
   } credit_t;
 
+  // One port of a node that has link retry.
+  typedef struct packed {
+    logic [VcBits-1:0] vc;
+    logic vc_freed;  // in this cycle; the credit reaches the wires later, and perhaps twice
+    logic delivers;  // what is arriving is intact and new; the one output that follows an input
+    logic repeats;  // the wires carry a flit or credits that they have carried before
+    logic dead;
+  } link_status_t;
+
   // The ways on from a router that are open to a packet.
   typedef struct packed {
     logic [MaxDims-1:0] adaptive_ports;  // adaptive routing only
@@ -223,7 +240,7 @@ package wf_pkg;
 
   // The parts of a node that can sleep apart.
   typedef struct packed {
-    logic links;  // pacing, and turns between packets and collective flits
+    logic links;  // retry, pacing, and turns between packets and collective flits
     logic collective;
     logic host;  // the network interface
     logic router;
@@ -250,7 +267,9 @@ package wf_pkg;
     REG_NODE = 0,  // read: this node's number
     REG_CAPABILITIES = 4,  // read: capabilities_t
     REG_RULE_LOW = 8,  // write: the low half of a rule_write_t
-    REG_RULE_HIGH = 12  // write: its high half, which stores the rule
+    REG_RULE_HIGH = 12,  // write: its high half, which stores the rule
+    REG_BUFFERS = 16,  // write: datagram buffers posted since reset, modulo 2^BufferCountBits
+    REG_DROPPED = 20  // read: datagrams that found no buffer
   } register_e;
 
   typedef struct packed {

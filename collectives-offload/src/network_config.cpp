@@ -31,7 +31,31 @@ int vcs_against_deadlock(const NetworkConfig& config) {
   return config.routing == Routing::adaptive ? ring_classes + 1 : 2 * ring_classes;
 }
 
+void validate_link_faults(const NetworkConfig& config) {
+  if (!(config.link_error_rate >= 0 && config.link_error_rate <= 1)) {
+    throw BadInput{fmt::format("link-error-rate is {}; it must be 0 to 1", config.link_error_rate)};
+  }
+  if (config.has_link_faults() && !config.has_link_retry()) {
+    throw BadInput{"link-retry is off, but link-error-rate and dead-link need it"};
+  }
+  if (!config.dead_link) return;
+  const auto& ends = *config.dead_link;
+  const auto exists = [&](NodeId node) { return index(node) < config.topology.size(); };
+  if (ends.size() != 2 || !std::ranges::all_of(ends, exists) ||
+      config.topology.distance(ends[0], ends[1]) != 1) {
+    throw BadInput{fmt::format("dead-link must be two nodes that are neighbors on {}",
+                               config.topology.name())};
+  }
+}
+
 }  // namespace
+
+int NetworkConfig::retry_window() const {
+  // A LUT RAM is this deep anyway, and so most link delays share one build.
+  constexpr unsigned kLeast = 32;
+  const auto round_trip = static_cast<unsigned>(2 * link_delay() + link_cycles_per_flit + 2);
+  return has_link_retry() ? static_cast<int>(std::bit_ceil(std::max(kLeast, round_trip))) : 0;
+}
 
 std::vector<int> NetworkConfig::dimensions_in_order() const {
   if (!dimension_order.empty()) return dimension_order;
@@ -49,6 +73,7 @@ void NetworkConfig::validate() const {
   require_range("link-cycles-per-flit", link_cycles_per_flit, 1, 64);
   require_range("channels", channels, 1, 1 << hw::kChannelBits);
   require_power_of_two("channel-depth", channel_depth, 2, 256);
+  validate_link_faults(*this);
 
   if (const int needed = vcs_against_deadlock(*this); vcs < needed) {
     throw BadInput{fmt::format("{} routing on {} needs {} VCs to be free of deadlock; vcs is {}",

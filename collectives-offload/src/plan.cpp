@@ -224,6 +224,19 @@ Allocation ChannelTable::allocate_trees(std::span<const NodeId> members, int mos
   return allocation;
 }
 
+Allocation ChannelTable::allocate_datagram_tree(std::span<const NodeId> members) {
+  Allocation allocation = allocate_trees(members);
+  for (Plan& plan : allocation.plans) {
+    for (Plan::Router& router : plan.routers) {
+      hw::RuleWrite& fold = router.rules.front();
+      hw::RuleWrite& fan = router.rules.back();
+      fold.rule.datagrams = fan.rule.datagrams = true;
+      fan.rule.source1 = fold.id.channel;
+    }
+  }
+  return allocation;
+}
+
 Allocation ChannelTable::allocate_chain(std::span<const NodeId> members) {
   if (auto refusal = full_member(members, Engine::fold); !refusal.empty()) {
     return {.refusal = std::move(refusal)};

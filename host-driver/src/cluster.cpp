@@ -12,6 +12,7 @@ namespace {
 
 /// A message's pushed bytes are one transfer.
 constexpr std::size_t kMaxBytesToPush = std::size_t{16} << 20;
+constexpr std::size_t kMaxDatagramBytes = std::size_t{64} << 10;
 /// Keeps sums of costs far from overflow.
 constexpr Cycles kMaxHostCost = 1'000'000;
 
@@ -28,6 +29,11 @@ void Cluster::validate(const NetworkConfig& network, const DriverConfig& driver,
   require_at_most("host-combine", driver.costs.combine, kMaxHostCost);
   require_at_most("bytes-to-push", driver.bytes_to_push, kMaxBytesToPush);
   require_at_most("pushed-buffer-bytes", driver.pushed_buffer_bytes, kMaxCallBytes);
+  require_at_most("datagram-bytes", driver.datagram_bytes, kMaxDatagramBytes);
+  if (driver.datagram_bytes == 0) throw BadInput{"datagram-bytes is 0; it must be at least 1"};
+  if (!(driver.drop_rate >= 0 && driver.drop_rate <= 1)) {
+    throw BadInput{fmt::format("drop-rate is {}; it must be 0 to 1", driver.drop_rate)};
+  }
   driver::validate_algorithm_name(driver.algorithm);
   // A group refuses nodes that repeat or lie outside the network.
   if (!nodes.empty()) std::ignore = Group{{network, driver.costs, driver.bytes_to_push}, nodes};

@@ -1,6 +1,6 @@
 #include "collective_operation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "offload.hpp"
 #include "schedule_run.hpp"
@@ -10,7 +10,8 @@
 namespace wormfold::driver {
 namespace {
 
-/// One member's part in one collective: one or two stages, each offloaded or in software.
+/// One member's part in one collective: one or two stages, each offloaded, in software or by a
+/// broadcast protocol.
 class CollectiveOperation : public Operation {
  public:
   CollectiveOperation(std::shared_ptr<Membership> member, Intent intent,
@@ -25,7 +26,8 @@ class CollectiveOperation : public Operation {
   [[nodiscard]] std::string describe() const override {
     auto text = fmt::format("{} on communicator {}", intent_.describe(), group_.id);
     if (path.algorithm.empty()) return text;
-    return fmt::format("{} ({})", text, path.offloaded ? "offloaded" : path.algorithm);
+    text += fmt::format(" ({})", path.offloaded ? "offloaded" : path.algorithm);
+    return meeting_ && broadcast_protocol(path.algorithm) ? text + absentees() : text;
   }
 
   void join() {
@@ -83,7 +85,10 @@ class CollectiveOperation : public Operation {
            .output = std::as_writable_bytes(std::span{&range_, 1}),
            .next = [this] { sum_limbs(); }});
     } else if (lead.purpose == Purpose::free) {
-      run({.purpose = Purpose::free, .algorithm = lead.algorithm, .next = [this] { leave(); }});
+      // With no trees to sweep, a barrier shows that the members agree.
+      run({.purpose = lead.algorithm == kOffload ? Purpose::free : Purpose::run,
+           .algorithm = lead.algorithm,
+           .next = [this] { close_multicast(); }});
     } else {
       run({lead.purpose, lead.call, lead.algorithm, input_, output_});
     }
@@ -100,6 +105,12 @@ class CollectiveOperation : public Operation {
          .input = own_input_,
          .output = own_output_,
          .last = [this, type] { reproducible::decode(type, range_, own_output_, output_); }});
+  }
+
+  void close_multicast() {
+    if (group_.multicast.plans.empty()) return leave();
+    host_.broadcasts.close(group_,
+                           [this] { host_.engine->add_task(guarded([this] { leave(); })); });
   }
 
   /// The barrier lets every member count on the channels being back when it returns.
@@ -125,11 +136,26 @@ class CollectiveOperation : public Operation {
     stage_ = std::move(stage);
     const Route& way = route();
     path = way.path;
-    if (way.algorithm == nullptr) {
+    if (way.protocol) {
+      run_protocol(*way.protocol);
+    } else if (way.algorithm == nullptr) {
       run_offloaded(way.stripes);
     } else {
       run_in_software(*way.algorithm);
     }
+  }
+
+  [[nodiscard]] bool overlaps_partly() const {
+    const bool in_place =
+        stage_.input.data() == stage_.output.data() && stage_.input.size() == stage_.output.size();
+    return !in_place && overlap(stage_.input, stage_.output);
+  }
+
+  void use_blank_buffers() {
+    own_input_.assign(stage_.call.input_bytes(member_->rank, group_.size()), {});
+    own_output_.resize(stage_.call.output_bytes(member_->rank, group_.size()));
+    stage_.input = own_input_;
+    stage_.output = own_output_;
   }
 
   void set_input_aside() {
@@ -147,9 +173,7 @@ class CollectiveOperation : public Operation {
       const auto own = both_reproducible ? what : Offloaded{intent_.purpose, intent_.call};
       rounds_ = {dissent(*member_, own, what, stripes)};
     } else {
-      const bool in_place = stage_.input.data() == stage_.output.data() &&
-                            stage_.input.size() == stage_.output.size();
-      if (!in_place && overlap(stage_.input, stage_.output)) set_input_aside();
+      if (overlaps_partly()) set_input_aside();
       rounds_ = rounds_of(*member_, what, stripes, stage_.input, stage_.output);
     }
     post(0);
@@ -176,10 +200,7 @@ class CollectiveOperation : public Operation {
       schedule = algorithm.schedule(group_.layout, member_->rank, call);
     }
     if (!agrees_) {
-      own_input_.assign(call.input_bytes(member_->rank, group_.size()), {});
-      own_output_.resize(call.output_bytes(member_->rank, group_.size()));
-      stage_.input = own_input_;
-      stage_.output = own_output_;
+      use_blank_buffers();
     } else if (overlap(stage_.input, stage_.output)) {
       set_input_aside();
     }
@@ -191,8 +212,7 @@ class CollectiveOperation : public Operation {
     };
     const auto on_end = [this] {
       schedule_run_.reset();
-      if (meeting_->disagreed.empty()) return stage_ended();
-      end(std::make_exception_ptr(meeting_->disagreement({})));
+      hosts_ended();
     };
     const auto serial = static_cast<std::uint32_t>(2 * sequence_ + stage_number_);
     schedule_run_.emplace(
@@ -200,6 +220,45 @@ class CollectiveOperation : public Operation {
                                    stage_.output, serial, on_wrong_length, on_end,
                                    call.all_know_the_counts()});
     if (!stage_.next) pass_turn();
+  }
+
+  /// It keeps the turn to its end, so that a member is in one such broadcast at a time.
+  void run_protocol(BroadcastProtocol protocol) {
+    Broadcasts& broadcasts = host_.broadcasts;
+    const bool multicasts = protocol != BroadcastProtocol::per_receiver;
+    if (protocol == BroadcastProtocol::push_pull) broadcasts.expect_pushes(group_.id);
+    if (multicasts && broadcasts.datagrams().join(group_, member_->rank)) {
+      install(*member_, group_.multicast);
+    }
+    if (stage_.purpose != Purpose::run) return hosts_ended();
+    if (!agrees_) {
+      use_blank_buffers();
+    } else if (overlaps_partly()) {
+      set_input_aside();
+    }
+    broadcasts.start({protocol, member_->group, member_->rank, stage_.call.root, stage_.input,
+                      stage_.output, [this] { hosts_ended(); }});
+  }
+
+  /// ", which ranks 3, 5 have not called".
+  [[nodiscard]] std::string absentees() const {
+    constexpr std::size_t kMostNamed = 16;
+    std::vector<int> absent;
+    for (int rank = 0; rank < group_.size(); ++rank) {
+      if (!meeting_->joined[rank]) absent.push_back(rank);
+    }
+    if (absent.empty()) return {};
+    if (absent.size() == 1) return fmt::format(", which its rank {} has not called", absent[0]);
+    const auto named = std::span{absent}.first(std::min(absent.size(), kMostNamed));
+    const std::size_t more = absent.size() - named.size();
+    return fmt::format(", which its ranks {}{} have not called", fmt::join(named, ", "),
+                       more == 0 ? "" : fmt::format(" and {} more", more));
+  }
+
+  /// Ends a stage in which no router compared the members' calls.
+  void hosts_ended() {
+    if (meeting_->disagreed.empty()) return stage_ended();
+    end(std::make_exception_ptr(meeting_->disagreement({})));
   }
 
   void stage_ended() {
@@ -268,7 +327,8 @@ class CollectiveOperation : public Operation {
 Request start_collective(const std::shared_ptr<Membership>& member, Intent intent,
                          std::span<const std::byte> input, std::span<std::byte> output) {
   Engine& engine = *member->host.engine;
-  const bool needs_capabilities = may_offload(intent.algorithm);
+  const bool needs_capabilities =
+      may_offload(intent.algorithm) || broadcast_protocol(intent.algorithm);
   const auto operation =
       std::make_shared<CollectiveOperation>(member, std::move(intent), input, output);
   const Engine::Activity activity{engine, [&] { return operation->describe(); }};

@@ -185,8 +185,10 @@ Request Communicator::retire() {
       engine, [&] { return fmt::format("retirement of communicator {}", id()); }};
   // After that, whether the group has channels is settled, and the same for every member.
   engine.run_until([&] { return member.collectives_ended == member.collectives_started; });
-  if (member.group->trees.plans.empty()) return {};
-  return start_collective(membership_, {Purpose::free, {}, std::string{driver::kOffload}}, {}, {});
+  const bool has_trees = !member.group->trees.plans.empty();
+  if (!has_trees && member.group->multicast.plans.empty()) return {};
+  const std::string way{has_trees ? driver::kOffload : driver::kSoftware};
+  return start_collective(membership_, {Purpose::free, {}, way}, {}, {});
 }
 
 }  // namespace wormfold

@@ -49,13 +49,34 @@ void Engine::run_handlers() {
       continue;
     }
     auto event = device_.poll();
-    if (!event) return;
-    if (const auto* completed = std::get_if<Device::Completed>(&*event)) {
+    if (!event) {
+      if (!run_alarm()) return;
+    } else if (const auto* completed = std::get_if<Device::Completed>(&*event)) {
       posted_.extract(completed->ticket).mapped()(completed->disagreement);
     } else {
-      arrival_(std::get<Device::Arrived>(std::move(*event)));
+      deliver(std::get<Device::Arrived>(std::move(*event)));
     }
   }
+}
+
+void Engine::deliver(Device::Arrived arrival) {
+  for (const Listener& listener : listeners_) {
+    if (arrival.key >= listener.first_key && arrival.key < listener.end_key) {
+      return listener.handler(std::move(arrival));
+    }
+  }
+}
+
+Engine::Alarm Engine::set_alarm(Cycles delay, Callback handler) {
+  const Alarm alarm{device_.now() + delay, next_ticket_++};
+  alarms_.emplace(alarm, std::move(handler));
+  return alarm;
+}
+
+bool Engine::run_alarm() {
+  if (alarms_.empty() || alarms_.begin()->first.first > device_.now()) return false;
+  alarms_.extract(alarms_.begin()).mapped()();
+  return true;
 }
 
 bool Engine::run_task() {
@@ -88,7 +109,12 @@ void Engine::poll() {
 void Engine::run_until(const std::function<bool()>& finished) {
   refuse_dropped();
   for (run_handlers(); !finished(); run_handlers()) {
-    if (!run_task()) device_.wait();
+    if (run_task()) continue;
+    if (alarms_.empty()) {
+      device_.wait();
+    } else {
+      device_.wait_until(alarms_.begin()->first.first);
+    }
   }
 }
 

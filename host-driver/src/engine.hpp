@@ -9,6 +9,7 @@
 #include <string>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "wormfold/device.hpp"
 #include "wormfold/request.hpp"
@@ -43,6 +44,8 @@ class Operation {
 class Engine : public std::enable_shared_from_this<Engine> {
  public:
   using Handler = std::function<void(hw::Disagreement)>;
+  /// When it is due, and a number of its own.
+  using Alarm = std::pair<Cycles, std::uint64_t>;
 
   /// The longest that a working host leaves its handlers waiting.
   static constexpr Cycles kWorkSlice = 128;
@@ -67,7 +70,10 @@ class Engine : public std::enable_shared_from_this<Engine> {
   explicit Engine(Device& device) : device_{device} {}
 
   [[nodiscard]] Device& device() const { return device_; }
-  void on_arrival(std::function<void(Device::Arrived)> handler) { arrival_ = std::move(handler); }
+  /// For keys from `first` up to, but not including, `end`.
+  void on_arrival(unsigned first, unsigned end, std::function<void(Device::Arrived)> handler) {
+    listeners_.push_back({first, end, std::move(handler)});
+  }
   /// Runs as each outermost Activity ends, while `activity` still names it.
   void on_return(std::function<void(Cycles begin)> handler) { return_ = std::move(handler); }
 
@@ -81,6 +87,9 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void post_copy(Device::Send send, std::vector<std::byte> data);
   void add_handler(Callback handler) { handlers_.push_back(std::move(handler)); }
   void add_task(Callback task) { tasks_.push_back(std::move(task)); }
+  /// Runs a handler after `delay`, or when the rank is next in the driver.
+  Alarm set_alarm(Cycles delay, Callback handler);
+  void cancel(Alarm alarm) { alarms_.erase(alarm); }
 
   /// Keeps the host busy, with handlers running now and then. Not for use in a handler.
   void work(Cycles cycles);
@@ -102,15 +111,24 @@ class Engine : public std::enable_shared_from_this<Engine> {
   [[nodiscard]] std::string activity() const;
 
  private:
+  struct Listener {
+    unsigned first_key;
+    unsigned end_key;
+    std::function<void(Device::Arrived)> handler;
+  };
+
   bool run_task();
+  bool run_alarm();
+  void deliver(Device::Arrived arrival);
 
   Device& device_;
-  std::function<void(Device::Arrived)> arrival_;
+  std::vector<Listener> listeners_;
   std::function<void(Cycles)> return_;
   Device::Ticket next_ticket_ = 0;
   std::unordered_map<Device::Ticket, Handler> posted_;
   std::deque<Callback> handlers_;
   std::deque<Callback> tasks_;
+  std::map<Alarm, Callback> alarms_;
   std::uint64_t next_serial_ = 0;
   std::map<std::uint64_t, std::shared_ptr<Operation>> open_;
   const Operation* dropped_ = nullptr;

@@ -36,6 +36,14 @@ SharedGroup::SharedGroup(int number, std::vector<int> world_ranks, Group placeme
   for (int rank = 0; rank < size(); ++rank) rank_of_member[members[rank]] = rank;
 }
 
+int SharedGroup::farthest_from(int rank) const {
+  const auto [known, is_new] = known_farthest.try_emplace(rank, rank);
+  for (int other = 0; is_new && other < size(); ++other) {
+    if (layout.distance(rank, other) > layout.distance(rank, known->second)) known->second = other;
+  }
+  return known->second;
+}
+
 Fabric::Fabric(const NetworkConfig& network, const DriverConfig& config, std::vector<NodeId> nodes)
     : machine_{network, config.costs, config.bytes_to_push},
       config_{config},
@@ -82,8 +90,9 @@ bool Fabric::allocate(SharedGroup& group, Circuit& circuit) {
     channels_.emplace(network().topology, static_cast<int>(capabilities.value().channels));
   }
   const auto& nodes = group.layout.nodes();
-  auto allocation = &circuit == &group.chain
-                        ? channels_->allocate_chain(nodes)
+  auto allocation = &circuit == &group.chain ? channels_->allocate_chain(nodes)
+                    : &circuit == &group.multicast
+                        ? channels_->allocate_datagram_tree(nodes)
                         : channels_->allocate_trees(nodes, useful_trees(network()));
   circuit.plans = std::move(allocation.plans);
   circuit.duties = share_out(circuit.plans, group, *this);
@@ -105,10 +114,15 @@ std::string Fabric::reserve(SharedGroup& group, bool with_chain) {
   return group.chain.refusal;
 }
 
+std::string Fabric::reserve_multicast(SharedGroup& group) {
+  return allocate(group, group.multicast) ? "" : group.multicast.refusal;
+}
+
 void Fabric::closed(SharedGroup& group) {
   if (++group.members_closed < group.size()) return;
   release(group.trees);
   release(group.chain);
+  release(group.multicast);
   ++releases_;
 }
 

@@ -22,7 +22,7 @@ struct Meeting;
 /// A communicator has two contexts, which no other ever gets.
 inline constexpr int kContextBits = 29;
 
-/// A group's trees, or its chain.
+/// A group's trees, its chain, or its tree for datagrams.
 struct Circuit {
   /// Empty until the group needs them.
   std::vector<Plan> plans;
@@ -41,6 +41,8 @@ struct SharedGroup {
   [[nodiscard]] NodeId node(int rank) const { return layout.nodes()[rank]; }
   [[nodiscard]] std::uint32_t message_context() const { return 2 * id; }
   [[nodiscard]] std::uint32_t collective_context() const { return 2 * id + 1; }
+  /// The first of the ranks that are the most links away.
+  [[nodiscard]] int farthest_from(int rank) const;
 
   int id;
   std::vector<int> members;
@@ -48,7 +50,9 @@ struct SharedGroup {
   Group layout;
   Circuit trees;
   Circuit chain;
+  Circuit multicast;
   int members_closed = 0;
+  mutable std::unordered_map<int, int> known_farthest;
 };
 
 class Fabric {
@@ -59,6 +63,9 @@ class Fabric {
   [[nodiscard]] const DriverConfig& config() const { return config_; }
   [[nodiscard]] const std::shared_ptr<SharedGroup>& world() const { return world_; }
   [[nodiscard]] int rank_on(NodeId node) const { return rank_on_node_[index(node)]; }
+  [[nodiscard]] unsigned address_of(int world_rank) const {
+    return network().topology.address(world_->node(world_rank));
+  }
 
   /// The group of these `ranks` of `parent`, which are distinct. The k-th time that each of them
   /// asks, all get the same one.
@@ -68,6 +75,8 @@ class Fabric {
   /// Finds channels for the group's trees, and its chain too if asked. Gives the reason if it
   /// cannot.
   std::string reserve(SharedGroup& group, bool with_chain);
+  /// The same for its tree for datagrams.
+  std::string reserve_multicast(SharedGroup& group);
   /// A member has seen the group's closing operations. The last gives the channels back.
   void closed(SharedGroup& group);
 

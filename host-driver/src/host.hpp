@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include "broadcasts.hpp"
 #include "engine.hpp"
 #include "fabric.hpp"
 #include "messenger.hpp"
@@ -16,12 +17,14 @@ struct Host {
       : fabric{shared},
         id{rank},
         engine{std::make_shared<Engine>(device)},
-        messenger{*engine, shared, rank} {}
+        messenger{*engine, shared, rank},
+        broadcasts{*engine, shared, rank} {}
 
   Fabric& fabric;
   int id;
   std::shared_ptr<Engine> engine;
   Messenger messenger;
+  Broadcasts broadcasts;
 };
 
 /// One rank's part in one communicator.

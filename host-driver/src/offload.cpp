@@ -11,21 +11,6 @@ constexpr unsigned kFreeCall = kPrepareCall + 1;
 /// For a difference that the other fields cannot show, such as the algorithm asked for.
 constexpr unsigned kDissentCall = kFreeCall + 1;
 
-void install(const Membership& member, const Circuit& circuit) {
-  Device& device = member.host.engine->device();
-  for (const auto& router : circuit.duties[member.rank]) {
-    if (router.node != member.group->node(member.rank)) {
-      member.host.messenger.configure(router);
-      continue;
-    }
-    for (const auto& rule : router.rules) {
-      const std::uint64_t word = rule.pack();
-      device.write(hw::Register::rule_low, static_cast<std::uint32_t>(word));
-      device.write(hw::Register::rule_high, static_cast<std::uint32_t>(word >> 32));
-    }
-  }
-}
-
 bool uses_chain(const SharedGroup& group, const Offloaded& what) {
   return what.purpose == Purpose::free ? !group.chain.plans.empty() : needs_chain(what.call);
 }
@@ -94,6 +79,21 @@ Round sweep(const Membership& member, const Offloaded& what) {
 }
 
 }  // namespace
+
+void install(const Membership& member, const Circuit& circuit) {
+  Device& device = member.host.engine->device();
+  for (const auto& router : circuit.duties[member.rank]) {
+    if (router.node != member.group->node(member.rank)) {
+      member.host.messenger.configure(router);
+      continue;
+    }
+    for (const auto& rule : router.rules) {
+      const std::uint64_t word = rule.pack();
+      device.write(hw::Register::rule_low, static_cast<std::uint32_t>(word));
+      device.write(hw::Register::rule_high, static_cast<std::uint32_t>(word >> 32));
+    }
+  }
+}
 
 void install_rules(Membership& member, const Offloaded& what) {
   const SharedGroup& group = *member.group;

@@ -19,8 +19,10 @@ struct Offloaded {
   const Call& call;
 };
 
-/// Writes this member's share of the rules that the call needs, unless it has done so. Flits wait
-/// for their rules, so it waits for nobody. It takes time.
+/// Writes this member's share of the rules. Flits wait for their rules, so it waits for nobody. It
+/// takes time.
+void install(const Membership& member, const Circuit& circuit);
+/// The same for the circuits that the call needs, unless this member has done so.
 void install_rules(Membership& member, const Offloaded& what);
 
 /// The first round is always on the first `stripes` trees, and so shows every member whether they

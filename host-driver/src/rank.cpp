@@ -61,6 +61,11 @@ void Rank::wait_until(const std::function<bool()>& finished,
   host_->engine->run_until(finished);
 }
 
+BroadcastCounters Rank::broadcast_counters() {
+  host_->engine->refuse_dropped();
+  return host_->broadcasts.read_counters();
+}
+
 void Rank::finish() {
   host_->engine->finish();
   auto& fabric = host_->fabric;

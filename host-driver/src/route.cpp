@@ -44,6 +44,24 @@ const Algorithm& named_algorithm(const Group& group, const Call& call, std::stri
   return named;
 }
 
+void require_broadcast(const Call& call, std::string_view protocol) {
+  if (call.collective == Collective::broadcast) return;
+  throw BadInput{fmt::format("{} cannot run this {}: it is a protocol for broadcast", protocol,
+                             name_of(call.collective))};
+}
+
+Route by_protocol(Fabric& fabric, SharedGroup& group, const Call& call,
+                  BroadcastProtocol protocol) {
+  const std::string name{name_of(protocol)};
+  require_broadcast(call, name);
+  if (protocol != BroadcastProtocol::per_receiver) {
+    if (const auto obstacle = fabric.reserve_multicast(group); !obstacle.empty()) {
+      throw BadInput{fmt::format("{} needs a tree of its own, but {}", name, obstacle)};
+    }
+  }
+  return {.stripes = 0, .path = {name, false, "it was asked for by name"}, .protocol = protocol};
+}
+
 std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t flit_bytes) {
   if (needs_chain(call)) return 1;
   return stripes_worth_using(stream_bytes(call, group.size()) / flit_bytes,
@@ -59,6 +77,7 @@ void validate_algorithm_name(std::string_view algorithm) {
       if (std::ranges::count(names, one->name) == 0) names.emplace_back(one->name);
     }
   }
+  for (const auto& entry : hw::names<BroadcastProtocol>) names.push_back(entry.second);
   if (std::ranges::count(names, algorithm) == 0) {
     throw BadInput{fmt::format("unknown algorithm '{}'; choose one of: {}{}", algorithm,
                                fmt::join(names, ", "), did_you_mean(algorithm, names))};
@@ -73,6 +92,8 @@ void validate_route(const Group& group, const Call& call, std::string_view algor
                                  .channels = static_cast<unsigned>(network.channels)};
     const std::string obstacle = hardware_obstacle(call, group, built);
     if (!obstacle.empty()) refuse_offload(call, obstacle);
+  } else if (broadcast_protocol(algorithm)) {
+    require_broadcast(call, algorithm);
   } else if (algorithm != kSoftware && !may_offload(algorithm)) {
     named_algorithm(group, call, algorithm);
   }
@@ -105,6 +126,9 @@ Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
     return in_software(*choice.algorithm, because + "; " + choice.reason);
   };
   if (algorithm == kSoftware) return fastest_software("software was asked for");
+  if (const auto protocol = broadcast_protocol(algorithm)) {
+    return by_protocol(fabric, group, call, *protocol);
+  }
   if (!may_offload(algorithm)) {
     return in_software(named_algorithm(group.layout, call, algorithm), "it was asked for by name");
   }

@@ -1,8 +1,10 @@
 // Which way a collective goes.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
+#include "wormfold/broadcast_protocol.hpp"
 #include "wormfold/call.hpp"
 #include "wormfold/request.hpp"
 
@@ -22,14 +24,15 @@ inline constexpr std::string_view kPreferOffload = "prefer-offload";
 inline constexpr std::string_view kSoftware = "software";
 
 struct Route {
-  /// Null for offload.
+  /// Null for offload, and for a protocol.
   const Algorithm* algorithm = nullptr;
   /// How many of the group's trees an offloaded call starts on.
   std::size_t stripes = 1;
   Path path;
+  std::optional<BroadcastProtocol> protocol;
 };
 
-/// Throws BadInput unless it is one of the four above, or some collective's algorithm.
+/// Throws BadInput unless it is one of the four above, a protocol, or some collective's algorithm.
 void validate_algorithm_name(std::string_view algorithm);
 /// Throws what `choose_route` would on hardware built as the group describes, with channels free.
 void validate_route(const Group& group, const Call& call, std::string_view algorithm);

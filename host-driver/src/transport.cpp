@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cstring>
 
+#include "keys.hpp"
+
 namespace wormfold::driver {
 
 Transport::Transport(Engine& engine, const Fabric& fabric, int self, Receiver receiver)
-    : engine_{engine}, fabric_{fabric}, self_{self}, receiver_{std::move(receiver)} {
-  engine.on_arrival([this](Device::Arrived arrival) { arrived(std::move(arrival)); });
-}
-
-unsigned Transport::address(int peer) const {
-  return fabric_.network().topology.address(fabric_.world()->node(peer));
-}
+    : engine_{engine},
+      fabric_{fabric},
+      self_{self},
+      receiver_{std::move(receiver)},
+      lane_{engine, fabric, keys::kMessages, receiver_} {}
 
 std::size_t Transport::longest_whole_body() const {
   return Device::kMaxTransferFlits * fabric_.network().flit_bytes();
@@ -37,52 +37,9 @@ void Transport::send(int peer, Packet packet, Callback on_posted) {
     engine_.add_handler(
         [this, packet = std::move(packet)]() mutable { receiver_(self_, std::move(packet)); });
   } else {
-    peers_[peer].backlog.push_back({std::move(packet)});
-    send_backlog(peer);
+    lane_.send(peer, std::make_shared<Packet>(std::move(packet)));
   }
   if (on_posted) after_posted(peer, std::move(on_posted));
-}
-
-void Transport::after_posted(int peer, Callback on_posted) {
-  auto& backlog = peers_[peer].backlog;
-  if (backlog.empty()) {
-    engine_.add_handler(std::move(on_posted));
-  } else {
-    backlog.back().on_posted.push_back(std::move(on_posted));
-  }
-}
-
-void Transport::send_backlog(int peer) {
-  Peer& state = peers_[peer];
-  while (!state.backlog.empty() && state.sent < state.acks * kPacketsPerAck + kWindow) {
-    Outgoing& next = state.backlog.front();
-    const auto key = static_cast<unsigned>(state.sent++ % kWindow);
-    engine_.post_copy({.address = address(peer), .key = key}, std::move(next.packet));
-    for (auto& callback : next.on_posted) engine_.add_handler(std::move(callback));
-    state.backlog.pop_front();
-  }
-}
-
-void Transport::arrived(Device::Arrived arrival) {
-  if (arrival.key >= kKeys) return;  // background traffic
-  const int peer = fabric_.rank_on(arrival.source);
-  Peer& state = peers_[peer];
-
-  if (arrival.key >= kWindow) {
-    state.early_acks.set(arrival.key - kWindow);
-    while (state.early_acks[state.acks % kAckKeys]) state.early_acks.reset(state.acks++ % kAckKeys);
-    send_backlog(peer);
-    return;
-  }
-
-  state.early_packets.emplace(arrival.key, std::move(arrival.data));
-  while (auto next = state.early_packets.extract(state.received % kWindow)) {
-    if (++state.received % kPacketsPerAck == 0) {
-      const auto ack = static_cast<unsigned>((state.received / kPacketsPerAck - 1) % kAckKeys);
-      engine_.post_copy({.address = address(peer), .key = kWindow + ack}, {});
-    }
-    receiver_(peer, std::move(next.mapped()));
-  }
 }
 
 void Transport::open(int peer, std::span<std::byte> place, std::function<void(unsigned)> on_open,
@@ -92,12 +49,12 @@ void Transport::open(int peer, std::span<std::byte> place, std::function<void(un
 }
 
 std::optional<unsigned> Transport::free_keys(const Peer& state, std::size_t count) {
-  unsigned first = kFirstBodyKey;
+  unsigned first = keys::kFirstBody;
   for (const auto& [key, place] : state.places) {
     if (first + count <= key) break;
     first = key + place.keys;
   }
-  return first + count <= kKeys ? std::optional{first} : std::nullopt;
+  return first + count <= keys::kEnd ? std::optional{first} : std::nullopt;
 }
 
 void Transport::open_places(int peer) {
@@ -135,11 +92,12 @@ void Transport::fill(int peer, unsigned key, std::span<const std::byte> body, Ca
     return;
   }
   if (cut == Cut::whole) {
-    engine_.post(Device::Send{address(peer), key, body},
+    engine_.post(Device::Send{fabric_.address_of(peer), key, body},
                  [on_sent = std::move(on_sent)](hw::Disagreement) { on_sent(); });
     return;
   }
-  for (const auto slice : slices_of(body)) slices_.push_back({{address(peer), key++, slice}});
+  for (const auto slice : slices_of(body))
+    slices_.push_back({{fabric_.address_of(peer), key++, slice}});
   slices_.back().on_sent = std::move(on_sent);
   send_slices(kSlicesPosted);
 }
@@ -163,9 +121,10 @@ void Transport::configure(const Plan::Router& router) {
     const std::uint64_t word = router.rules[i].pack();
     std::memcpy(&flits[i * network.flit_bytes()], &word, sizeof word);
   }
-  engine_.post_copy(
-      {.address = network.topology.address(router.node), .key = kConfigureKey, .configure = true},
-      std::move(flits));
+  engine_.post_copy({.address = network.topology.address(router.node),
+                     .key = keys::kConfigure,
+                     .configure = true},
+                    std::move(flits));
 }
 
 }  // namespace wormfold::driver

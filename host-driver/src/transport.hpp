@@ -1,17 +1,10 @@
 // What messaging needs and the device does not give: packets in order, and keys that are never in
 // use twice.
 //
-//   keys      carry
-//   0..255    packets, by sequence number
-//   256..259  empty acknowledgements, one for each 64 packets, which let those keys be used again
-//   260       rules for other routers
-//   261..511  bodies, each straight into the place that its receiver opened
-//
 // The device sends in order. If a pull waited behind a whole body, an exchange would run one way at
 // a time. So a body goes in slices, with consecutive keys, and the device holds only two at once.
 #pragma once
 
-#include <bitset>
 #include <functional>
 #include <list>
 #include <map>
@@ -22,15 +15,15 @@
 
 #include "engine.hpp"
 #include "fabric.hpp"
+#include "packet_lane.hpp"
 
 namespace wormfold::driver {
 
 /// Peers are world ranks. Callbacks are handlers, and never run before the call returns.
 class Transport {
  public:
-  using Packet = std::vector<std::byte>;
-  /// Gets each peer's packets in the order sent, perhaps padded.
-  using Receiver = std::function<void(int peer, Packet)>;
+  using Packet = PacketLane::Packet;
+  using Receiver = PacketLane::Receiver;
 
   /// A whole body keeps its place among the packets, and takes one key.
   enum class Cut { slices, whole };
@@ -40,7 +33,9 @@ class Transport {
   /// After `on_posted` the packet needs nothing more from this host.
   void send(int peer, Packet packet, Callback on_posted = {});
   /// Calls back once every packet sent to `peer` so far has been posted.
-  void after_posted(int peer, Callback on_posted);
+  void after_posted(int peer, Callback on_posted) {
+    lane_.after_posted(peer, std::move(on_posted));
+  }
   /// Opens `place`, which is not empty, to one body from `peer`, who must be told the key.
   void open(int peer, std::span<std::byte> place, std::function<void(unsigned key)> on_open,
             Callback on_filled, Cut cut = Cut::slices);
@@ -53,18 +48,7 @@ class Transport {
   void configure(const Plan::Router& router);
 
  private:
-  static constexpr unsigned kWindow = 256;
-  static constexpr unsigned kPacketsPerAck = 64;
-  static constexpr unsigned kAckKeys = kWindow / kPacketsPerAck;
-  static constexpr unsigned kConfigureKey = kWindow + kAckKeys;
-  static constexpr unsigned kFirstBodyKey = kConfigureKey + 1;
-  static constexpr unsigned kKeys = 512;
   static constexpr std::size_t kSlicesPosted = 2;
-
-  struct Outgoing {
-    Packet packet;
-    std::vector<Callback> on_posted;
-  };
 
   struct Place {
     std::span<std::byte> data;
@@ -82,33 +66,23 @@ class Transport {
   };
 
   struct Peer {
-    std::uint64_t sent = 0;
-    std::uint64_t acks = 0;
-    std::bitset<kAckKeys> early_acks;
-    std::list<Outgoing> backlog;
-
-    std::uint64_t received = 0;
-    std::map<unsigned, Packet> early_packets;
-
     /// By first key.
     std::map<unsigned, Place> places;
     std::list<Place> places_without_key;
   };
 
-  void arrived(Device::Arrived arrival);
-  void send_backlog(int peer);
   void open_places(int peer);
   static std::optional<unsigned> free_keys(const Peer& state, std::size_t count);
   void filled(int peer, unsigned key);
   void send_slices(std::size_t most_posted);
   template <typename Byte>
   [[nodiscard]] std::vector<std::span<Byte>> slices_of(std::span<Byte> body) const;
-  [[nodiscard]] unsigned address(int peer) const;
 
   Engine& engine_;
   const Fabric& fabric_;
   int self_;
   Receiver receiver_;
+  PacketLane lane_;
   std::unordered_map<int, Peer> peers_;
   std::list<Slice> slices_;
   std::size_t slices_posted_ = 0;

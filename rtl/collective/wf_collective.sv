@@ -44,6 +44,9 @@ module wf_collective
     output logic     [FlitBits-1:0] result_o,
     output logic                    result_last_o,
 
+    output logic datagram_o,  // one for the host starts, and is dropped unless has_buffer_i
+    input  logic has_buffer_i,
+
     output logic busy_o
 );
 
@@ -59,6 +62,7 @@ module wf_collective
   flit_tag_t [Links+1:0] exit_tag;
   logic [FlitBits-1:0] fold_data, fold_host_data, fan_data;
   rule_credit_t host_credit, turn_credit;
+  logic [Channels-1:0] close_fold;
   offer_t fold_offer, fan_offer;
   logic fold_valid, fold_done, fold_busy, fan_valid, fan_done, fan_busy, host_full;
   /* verilator lint_off UNUSEDSIGNAL */
@@ -140,6 +144,7 @@ module wf_collective
       .rst_i,
       .rule_valid_i,
       .rule_i,
+      .close_i(close_fold),
       .tag_i({operand_tag, tag_i}),
       .data_i({operand_i, data_i}),
       .credit_o({host_credit, fold_credit_o}),
@@ -174,6 +179,9 @@ module wf_collective
       .offer_o(fan_offer),
       .data_o(fan_data),
       .done_i(fan_done),
+      .datagram_o,
+      .has_buffer_i,
+      .close_fold_o(close_fold),
       .busy_o(fan_busy)
   );
 

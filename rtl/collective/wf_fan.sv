@@ -1,5 +1,6 @@
 // The fan engine: copies one stream to up to two links and the host, a flit a cycle. Everybody gets
-// the header, and the header says who gets the data.
+// the header, and the header says who gets the data. Datagrams reach the host only if it has a
+// buffer.
 module wf_fan
   import wf_pkg::*;
 #(
@@ -32,6 +33,12 @@ module wf_fan
     output logic   [FlitBits-1:0] data_o,
     input  logic                  done_i,
 
+    output logic datagram_o,  // one for the host starts, and needs a buffer
+    input  logic has_buffer_i,
+
+    // A closing header comes up only one branch of a tree for datagrams, but goes down them all.
+    output logic [Channels-1:0] close_fold_o,
+
     output logic busy_o
 );
 
@@ -42,7 +49,7 @@ module wf_fan
 
   rule_t rule_q[1<<IndexBits];
   logic [InputBits-1:0] source_q[1<<IndexBits];
-  channels_t enabled_q, in_operation_q;
+  channels_t enabled_q, in_operation_q, datagrams_q;
   channels_t to_target0_q, to_target1_q, to_host_q;  // where each channel's next flit goes
 
   channels_t [Inputs-1:0] occupied;
@@ -50,7 +57,7 @@ module wf_fan
   logic [FlitBits-1:0] front[Inputs];
   logic [Inputs-1:0] front_last;
   logic [IndexBits-1:0] channel;
-  logic issues;
+  logic issues, starts_datagram, names_host;
 
   wf_rule_queues #(
       .Inputs(Inputs),
@@ -94,6 +101,17 @@ module wf_fan
   assign take_credit1_o = issued & to_target1_q;
   assign busy_o = valid_o || ready != '0;
 
+  assign starts_datagram = (issued & datagrams_q & ~in_operation_q) != '0;
+
+  always_comb begin
+    names_host = 1'b0;
+    datagram_o = 1'b0;
+    if (starts_datagram) begin
+      names_host = root_of(HeaderBits'(front[source_q[channel]])) == rule_q[channel].pivot;
+      datagram_o = to_host_q[channel] && !names_host && !front_last[source_q[channel]];
+    end
+  end
+
   // Sets of ways out are {host, target 1, target 0}.
   /* verilator lint_off UNUSEDSIGNAL */
   function automatic logic [2:0] all_ways(rule_t rule);
@@ -102,6 +120,10 @@ module wf_fan
       rule.target1.port != PortBits'(PortNone),
       rule.target0.port != PortBits'(PortNone)
     };
+  endfunction
+
+  function automatic logic [NodeBits-1:0] root_of(operation_t header);
+    return header.root;
   endfunction
 
   function automatic logic [2:0] ways_of_data(rule_t rule, operation_t header);
@@ -119,6 +141,7 @@ module wf_fan
 
   always_ff @(posedge clk_i) begin
     if (done_i) valid_o <= 1'b0;
+    close_fold_o <= '0;
     if (issues) begin
       rule_t rule;
       operation_t header;
@@ -132,6 +155,11 @@ module wf_fan
       if (!in_operation_q[channel]) begin
         goes_on &= ways_of_data(rule, header);
         if (header.delivery == DELIVER_CLOSE) enabled_q[channel] <= 1'b0;
+      end
+      if (starts_datagram) begin
+        goes_on[2] = datagram_o && has_buffer_i;
+        if (header.delivery == DELIVER_CLOSE) close_fold_o <= channels_t'(1'b1) << rule.source1;
+        else ways[2] &= goes_on[2] || names_host;
       end
       if (last || !in_operation_q[channel]) begin
         in_operation_q[channel] <= !last;
@@ -155,6 +183,7 @@ module wf_fan
       source_q[written] <= rule_i.rule.source0 == PortBits'(PortSelf) ?
           InputBits'(Links) : InputBits'(rule_i.rule.source0);
       enabled_q[written] <= rule_i.rule.enabled;
+      datagrams_q[written] <= rule_i.rule.datagrams;
       set_ways(written, all_ways(rule_i.rule));
     end
 
@@ -162,6 +191,7 @@ module wf_fan
       valid_o <= 1'b0;
       enabled_q <= '0;
       in_operation_q <= '0;
+      close_fold_o <= '0;
     end
   end
 

@@ -6,6 +6,7 @@
 // A flit issues only with a credit for its target and a slot in the ring, so the arithmetic never
 // stalls, and the ring puts results back in order. An input that has sent its last flit is absent
 // from the rest of the operation; so members that disagree on the length still end together.
+// A rule for datagrams joins nothing: each operation has one input, whichever has a flit.
 module wf_fold
   import wf_pkg::*;
 #(
@@ -24,6 +25,7 @@ module wf_fold
     /* verilator lint_off UNUSEDSIGNAL */
     input rule_write_t rule_i,
     /* verilator lint_on UNUSEDSIGNAL */
+    input logic [Channels-1:0] close_i,
 
     input  flit_tag_t    [Inputs-1:0]               tag_i,
     input  logic         [Inputs-1:0][FlitBits-1:0] data_i,
@@ -52,13 +54,13 @@ module wf_fold
   // ---- Issue ----
 
   rule_t rule_q[1<<IndexBits];
-  channels_t enabled_q, has_target_q, in_operation_q;
+  channels_t enabled_q, has_target_q, in_operation_q, datagrams_q;
   logic [Inputs-1:0] uses_q[1<<IndexBits];
   channels_t [Inputs-1:0] needs_q;  // the operation is not over for this input
   logic [SlotBits:0] issued_q, retired_q;
 
   channels_t [Inputs-1:0] occupied;
-  channels_t ready;
+  channels_t ready, takes_any;
   logic [FlitBits-1:0] front[Inputs];
   logic [Inputs-1:0] front_last, pop;
   logic [IndexBits-1:0] channel;
@@ -83,9 +85,13 @@ module wf_fold
       .credit_o
   );
 
+  assign takes_any = datagrams_q & ~in_operation_q;
+
   always_comb begin
-    ready = enabled_q & (has_credit_i | ~has_target_q);
+    ready = '1;
     for (int i = 0; i < Inputs; i++) ready &= occupied[i] | ~needs_q[i];
+    if (takes_any != '0) for (int i = 0; i < Inputs; i++) ready |= occupied[i] & takes_any;
+    ready &= enabled_q & (has_credit_i | ~has_target_q);
     if ((issued_q ^ retired_q) == (SlotBits + 1)'(Slots)) ready = '0;
   end
 
@@ -105,7 +111,13 @@ module wf_fold
 
   always_comb begin
     pop = '0;
-    if (issues) for (int i = 0; i < Inputs; i++) pop[i] = needs_q[i][channel];
+    if (issues) begin
+      for (int i = 0; i < Inputs; i++) pop[i] = needs_q[i][channel];
+      if (takes_any[channel]) begin
+        for (int i = 0; i < Inputs; i++) pop[i] = occupied[i][channel];
+        pop &= ~(pop - 1'b1);
+      end
+    end
   end
 
   // ---- Combine ----
@@ -199,6 +211,7 @@ module wf_fold
 
   always_ff @(posedge clk_i) begin
     valid_q <= issues;
+    enabled_q <= enabled_q & ~close_i;
     if (issues) begin
       logic [PortBits-1:0] source0, source1;
       logic [Inputs-1:0] goes_on;
@@ -215,7 +228,7 @@ module wf_fold
       slot_q <= SlotBits'(issued_q);
       issued_q <= issued_q + 1'b1;
       in_operation_q[channel] <= goes_on != '0;
-      if (goes_on != pop) begin
+      if (goes_on != pop || takes_any[channel]) begin
         if (goes_on == '0) goes_on = uses_q[channel];
         for (int i = 0; i < Inputs; i++) needs_q[i][channel] <= goes_on[i];
       end
@@ -254,6 +267,7 @@ module wf_fold
       uses[Links] = rule_i.rule.from_host;
       rule_q[written] <= rule_i.rule;
       uses_q[written] <= uses;
+      datagrams_q[written] <= rule_i.rule.datagrams;
       enabled_q[written] <= rule_i.rule.enabled && uses != '0;
       has_target_q[written] <= rule_i.rule.target0.port != PortBits'(PortNone);
       for (int i = 0; i < Inputs; i++) needs_q[i][written] <= uses[i];
@@ -263,6 +277,7 @@ module wf_fold
       valid_q <= 1'b0;
       enabled_q <= '0;
       in_operation_q <= '0;
+      datagrams_q <= '0;
       filled_q <= '0;
       issued_q <= '0;
       retired_q <= '0;

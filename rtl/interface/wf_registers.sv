@@ -30,7 +30,10 @@ module wf_registers
     input  rule_write_t remote_i,
 
     output logic        rule_valid_o,
-    output rule_write_t rule_o
+    output rule_write_t rule_o,
+
+    output logic [BufferCountBits-1:0] buffers_o,
+    input  logic [               31:0] dropped_i
 );
 
   logic writing_q;
@@ -47,6 +50,7 @@ module wf_registers
     rule_valid_o <= writing_q ? awaddr_i == REG_RULE_HIGH : remote_valid_i;
     if (writing_q) begin
       if (awaddr_i == REG_RULE_LOW) rule_low_q <= wdata_i;
+      if (awaddr_i == REG_BUFFERS) buffers_o <= BufferCountBits'(wdata_i);
       rule_o <= $bits(rule_write_t)'({wdata_i, rule_low_q});
     end else if (remote_valid_i) begin
       rule_o <= remote_i;
@@ -57,6 +61,7 @@ module wf_registers
       case (araddr_i)
         REG_NODE: rdata_o <= 32'(node_i);
         REG_CAPABILITIES: rdata_o <= 32'(Capabilities);
+        REG_DROPPED: rdata_o <= dropped_i;
         default: rdata_o <= '0;
       endcase
     end
@@ -66,6 +71,7 @@ module wf_registers
       bvalid_o <= 1'b0;
       rvalid_o <= 1'b0;
       rule_valid_o <= 1'b0;
+      buffers_o <= '0;
     end
   end
 

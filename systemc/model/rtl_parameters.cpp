@@ -21,7 +21,8 @@ std::vector<std::string> rtl_parameters(const NetworkConfig& config) {
           fmt::format("-GChannels={}", config.channels),
           fmt::format("-GChannelDepth={}", config.channel_depth),
           fmt::format("-GFloatingPoint=1'b{:d}", config.floating_point),
-          fmt::format("-GMultipliers=1'b{:d}", config.multipliers)};
+          fmt::format("-GMultipliers=1'b{:d}", config.multipliers),
+          fmt::format("-GRetryWindow={}", config.retry_window())};
 }
 
 }  // namespace wormfold

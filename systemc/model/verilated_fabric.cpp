@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -24,6 +25,8 @@ using Pins = Vnode___024root;
 constexpr int kLinks = sizeof(Pins::link_tag_i) / sizeof(IData);
 constexpr int kDims = sizeof(Pins::dimension_i) / sizeof(QData);
 constexpr std::size_t kFlitBytes = sizeof(Pins::send_tdata_i);
+// Without retry, a frame is one unused wire.
+constexpr bool kRetry = sizeof(Pins::link_frame_i) > kLinks;
 
 constexpr unsigned kAllClocks = (1U << hw::Domains::bits) - 1;
 
@@ -38,12 +41,25 @@ const std::byte* bytes_if(bool valid, const Port& port) {
   return valid ? reinterpret_cast<const std::byte*>(&port) : nullptr;
 }
 
+bool is_flit(IData tag) {
+  return (tag & (kPacketFlit | kCollectiveFlit)) != 0;
+}
+
+/// The VC that passes a flit on in this cycle.
+hw::Credit freed_at(const Pins& pins, int port) {
+  if (!kRetry) return hw::Credit::unpack(pins.link_credit_o[port]);
+  const auto status = hw::LinkStatus::unpack(pins.link_status_o[port]);
+  return {.vc = status.vc, .vc_valid = status.vc_freed};
+}
+
 class VerilatedFabric final : public Fabric {
  public:
   explicit VerilatedFabric(const Wiring& wiring)
       : nodes_(wiring.straps.size()),
         awake_((nodes_.size() + 63) / 64),
-        in_flight_(wiring.link_delay + 1) {
+        in_flight_(wiring.link_delay + 1),
+        damage_{wiring.damage},
+        on_dead_link_{wiring.on_dead_link} {
     context_.threads(1);
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       Node& node = nodes_[n];
@@ -101,11 +117,14 @@ class VerilatedFabric final : public Fabric {
       }
     }
     signals_ += wires.size();
+    if (damage_) damage(wires, cycle + 1);
+    if (kRetry && dead_end_) on_dead_link_(*dead_end_, cycle);
   }
 
   [[nodiscard]] bool busy() const override { return any_awake_ || signals_ != 0; }
   [[nodiscard]] std::span<const std::uint32_t> offering() const override { return offering_; }
   [[nodiscard]] std::uint64_t link_flits() const override { return link_flits_; }
+  [[nodiscard]] LinkErrors link_errors() const override { return link_errors_; }
 
   [[nodiscard]] VcState vc_state(std::uint32_t node, int port, int vc) const override {
     const Pins& pins = *nodes_[node].pins;
@@ -145,6 +164,7 @@ class VerilatedFabric final : public Fabric {
     IData tag;
     IData credit;
     std::array<std::byte, kFlitBytes> data;
+    QData frame = 0;
   };
 
   struct Tally {
@@ -180,6 +200,7 @@ class VerilatedFabric final : public Fabric {
 
     pins.clk_i = 0;
     for (int p = 0; p < kLinks; ++p) pins.link_tag_i[p] = pins.link_credit_i[p] = 0;
+    for (int p = 0; kRetry && p < kLinks; ++p) pins.link_frame_i[p] = 0;
     if (std::exchange(node.driven, false)) set_host_pins(pins, {});
     node.model->eval();
   }
@@ -195,16 +216,46 @@ class VerilatedFabric final : public Fabric {
     pins.link_tag_i[signal.to.port] = signal.tag;
     pins.link_credit_i[signal.to.port] = signal.credit;
     copy_flit(&pins.link_data_i[signal.to.port], signal.data.data());
-    link_flits_ += (signal.tag & (kPacketFlit | kCollectiveFlit)) != 0 ? 1 : 0;
+    if constexpr (kRetry) {
+      pins.link_frame_i[signal.to.port] = signal.frame;
+    } else {
+      link_flits_ += is_flit(signal.tag) ? 1 : 0;
+    }
     const hw::Domains reached{
+        .links = kRetry,
         .collective = ((signal.tag & kCollectiveFlit) | (signal.credit & kRuleCredits)) != 0,
         .router = ((signal.tag & kPacketFlit) | (signal.credit & kVcCredit)) != 0};
     wake(signal.to.node, reached.pack());
   }
 
+  /// Retry refuses what is damaged or out of turn.
+  bool is_taken(const Signal& signal) {
+    if (!kRetry) return true;
+    Node& node = nodes_[signal.to.node];
+    node.model->eval();
+    return hw::LinkStatus::unpack(node.pins->link_status_o[signal.to.port]).delivers;
+  }
+
+  void damage(std::vector<Signal>& sent, std::uint64_t cycle) {
+    for (Signal& signal : sent) {
+      const LinkWires wires{signal.data, signal.tag, signal.credit, signal.frame};
+      link_errors_.damaged += damage_(signal.to, cycle, wires) ? 1 : 0;
+    }
+  }
+
+  void count_retries(std::uint32_t n) {
+    const Pins& pins = *nodes_[n].pins;
+    for (std::uint32_t p = 0; p < kLinks; ++p) {
+      const auto status = hw::LinkStatus::unpack(pins.link_status_o[p]);
+      link_errors_.repeated += status.repeats ? 1 : 0;
+      link_flits_ += is_flit(pins.link_tag_o[p]) && !status.repeats ? 1 : 0;
+      if (status.dead && !dead_end_) dead_end_ = {n, p};
+    }
+  }
+
   [[gnu::cold]] void show(std::uint64_t cycle, const std::vector<Signal>& arrived) {
     for (const Signal& signal : arrived) {
-      if ((signal.tag & (kPacketFlit | kCollectiveFlit)) == 0) continue;
+      if (!is_flit(signal.tag) || !is_taken(signal)) continue;
       std::uint64_t word = 0;
       std::memcpy(&word, signal.data.data(), sizeof word);
       watcher_->flit(cycle, signal.to, hw::FlitTag::unpack(signal.tag), word);
@@ -221,13 +272,15 @@ class VerilatedFabric final : public Fabric {
     for (int p = 0; p < kLinks; ++p) {
       const auto valid = (pins.link_tag_o[p] & (kPacketFlit | kCollectiveFlit)) |
                          (pins.link_credit_o[p] & (kVcCredit | kRuleCredits));
-      live |= unsigned{valid != 0} << p;
+      live |= unsigned{kRetry ? pins.link_frame_o[p] != 0 : valid != 0} << p;
     }
     for (; live != 0; live &= live - 1) {
       const int p = std::countr_zero(live);
       wires.push_back({node.far_ends[p], pins.link_tag_o[p], pins.link_credit_o[p], {}});
       copy_flit(wires.back().data.data(), &pins.link_data_o[p]);
+      if (kRetry) wires.back().frame = pins.link_frame_o[p];
     }
+    if (kRetry) count_retries(n);
     if ((pins.receive_tvalid_o | pins.result_tvalid_o) != 0) offering_.push_back(n);
     wake(n, pins.busy_o);
   }
@@ -240,7 +293,7 @@ class VerilatedFabric final : public Fabric {
     const std::uint64_t cycles = end - std::exchange(tally.counted_to, end);
     for (int p = 0; p < kLinks; ++p) {
       const auto probe = hw::Probe::unpack(nodes_[n].pins->probe_o[p]);
-      const auto credit = hw::Credit::unpack(nodes_[n].pins->link_credit_o[p]);
+      const hw::Credit credit = freed_at(*nodes_[n].pins, p);
       for (unsigned rest = probe.occupied; rest != 0; rest &= rest - 1) {
         const unsigned vc = std::countr_zero(rest);
         VcCounters& counters = tally.vcs[p][vc];
@@ -260,6 +313,10 @@ class VerilatedFabric final : public Fabric {
   std::vector<std::uint64_t> awake_;  // a bit for each node
   bool any_awake_ = false;
   std::vector<std::vector<Signal>> in_flight_;  // a ring, by the cycle of arrival
+  decltype(Wiring::damage) damage_;
+  decltype(Wiring::on_dead_link) on_dead_link_;
+  LinkErrors link_errors_;
+  std::optional<Wiring::End> dead_end_;
   std::size_t next_wires_ = 0;
   std::size_t signals_ = 0;
   std::vector<std::uint32_t> offering_;

@@ -5,12 +5,25 @@
 #include "wormfold/errors.hpp"
 
 namespace wormfold {
+namespace {
+
+hw::Operation header_in(const std::byte* flit) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, flit, sizeof word);
+  return hw::Operation::unpack(word);
+}
+
+}  // namespace
 
 void CollectiveDma::post(Device::Ticket ticket, const Device::Collective& collective) {
   const auto operation =
       std::make_shared<Operation>(Operation{.ticket = ticket, .descriptor = collective});
   operands_.at(collective.channel).push_back(operation);
-  results_.at(collective.result_rule.pack()).push_back(operation);
+  if (collective.header.call == hw::kDatagramCall) {
+    operation->open_streams = 1;
+  } else {
+    results_.at(collective.result_rule.pack()).push_back(operation);
+  }
   sending_ |= 1U << collective.channel;
 }
 
@@ -42,21 +55,34 @@ void CollectiveDma::send(unsigned room, HostInputs& inputs) {
   }
 }
 
+bool CollectiveDma::receive_datagram(const HostOutputs& outputs) {
+  const bool starts = !datagrams_.contains(outputs.result_rule);
+  if (starts && header_in(outputs.result).call != hw::kDatagramCall) return false;
+  auto& data = datagrams_[outputs.result_rule];
+  data.insert(data.end(), outputs.result,
+              outputs.result + (starts ? sizeof(std::uint64_t) : flit_bytes_));
+  if (outputs.result_last) {
+    const unsigned channel = hw::RuleId::unpack(outputs.result_rule).channel;
+    events_.emplace_back(Device::Arrived{{}, Device::kFirstDatagramKey + channel, std::move(data)});
+    datagrams_.erase(outputs.result_rule);
+  }
+  return true;
+}
+
 void CollectiveDma::receive(const HostOutputs& outputs) {
+  ++flits_;
   Queue& queue = results_[outputs.result_rule];
+  if (queue.empty() && receive_datagram(outputs)) return;
   if (queue.empty()) throw Mismatch{"a collective unit delivered a result that nobody asked for"};
   Operation& operation = *queue.front();
 
   if (operation.received == 0) {
-    std::uint64_t header = 0;
-    std::memcpy(&header, outputs.result, sizeof header);
-    operation.disagreement = hw::Operation::unpack(header).disagreement;
+    operation.disagreement = header_in(outputs.result).disagreement;
   } else if (operation.disagreement == hw::Disagreement{}) {
     write_flit(operation.descriptor.result, operation.descriptor.result_offset,
                (operation.received - 1) * flit_bytes_, {outputs.result, flit_bytes_});
   }
   ++operation.received;
-  ++flits_;
   if (outputs.result_last) end_stream(queue);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <list>
+#include <map>
 #include <memory>
 
 #include "flit_window.hpp"
@@ -39,6 +40,8 @@ class CollectiveDma {
   using Queue = std::list<std::shared_ptr<Operation>>;
 
   void end_stream(Queue& queue);
+  /// False if the flit belongs to no datagram.
+  bool receive_datagram(const HostOutputs& outputs);
 
   std::size_t flit_bytes_;
   EventQueue& events_;
@@ -48,6 +51,8 @@ class CollectiveDma {
   FlitBuffer spare_{};
   std::array<Queue, 1U << hw::kChannelBits> operands_;
   std::array<Queue, 1U << hw::RuleId::bits> results_;
+  /// Those that are arriving, by rule.
+  std::map<unsigned, std::vector<std::byte>> datagrams_;
 };
 
 }  // namespace wormfold

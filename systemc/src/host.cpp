@@ -51,13 +51,18 @@ void Host::run() {
   }
 }
 
-void Host::suspend() {
+template <typename... Trigger>
+void Host::block(const Trigger&... trigger) {
   if (!kernel_.stopped()) {
     const auto own = std::exchange(exceptions_in_flight(), {});
-    sc_module::wait(resumed_);
+    sc_module::wait(trigger...);
     exceptions_in_flight() = own;
   }
   if (kernel_.stopped()) throw RunEnded{};
+}
+
+void Host::suspend() {
+  block(resumed_);
 }
 
 void Host::access(hw::Register offset, std::optional<std::uint32_t> value) {
@@ -102,6 +107,14 @@ void Host::wait() {
   if (!port_.events().empty()) return;
   network_.listen(node_, resumed_);
   suspend();
+}
+
+void Host::wait_until(Cycles deadline) {
+  if (!port_.events().empty() || deadline <= now()) return;
+  network_.listen(node_, news_);
+  sc_core::sc_event_or_list either{resumed_};
+  either |= news_;
+  block(Kernel::time_of(deadline - now()), either);
 }
 
 void Host::spend(Cycles cycles) {

@@ -21,6 +21,7 @@ class Host final : public sc_core::sc_module, public Device {
   void post(Ticket ticket, const Collective& collective) override;
   std::optional<Event> poll() override;
   void wait() override;
+  void wait_until(Cycles deadline) override;
   void spend(Cycles cycles) override;
   [[nodiscard]] Cycles now() const override { return Kernel::now(); }
 
@@ -35,6 +36,8 @@ class Host final : public sc_core::sc_module, public Device {
   SC_HAS_PROCESS(Host);
 
   void run();
+  template <typename... Trigger>
+  void block(const Trigger&... trigger);
   void access(hw::Register offset, std::optional<std::uint32_t> value);
 
   Kernel& kernel_;
@@ -43,6 +46,8 @@ class Host final : public sc_core::sc_module, public Device {
   HostPort& port_;
   std::function<void()> program_;
   sc_core::sc_event resumed_;
+  /// For waits with a deadline, after which the network may still notify it.
+  sc_core::sc_event news_;
 };
 
 }  // namespace wormfold

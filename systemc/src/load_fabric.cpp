@@ -1,9 +1,13 @@
 #include "wormfold/load_fabric.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "model_cache.hpp"
 #include "rtl_parameters.hpp"
+#include "wormfold/errors.hpp"
+#include "wormfold/link_faults.hpp"
 
 namespace wormfold {
 namespace {
@@ -19,9 +23,23 @@ hw::Dimension describe_dimension(const NetworkConfig& config, int dim) {
           .mask = (1U << topology.address_shift(dim + 1)) - (1U << shift)};
 }
 
+[[noreturn]] void report_dead_link(const NetworkConfig& config, Wiring::End end, Cycles now) {
+  const NodeId node = node_at(end.node);
+  const NodeId far = config.topology.neighbor(node, static_cast<int>(end.port)).value_or(node);
+  throw Deadlock{
+      fmt::format("the link from node {} to node {} is dead in cycle {}: nothing that it carried "
+                  "in the last {} "
+                  "cycles was acknowledged",
+                  index(node), index(far), now, config.retry_window() * hw::kRetryPatience)};
+}
+
 Wiring wire(const NetworkConfig& config) {
   const Topology& topology = config.topology;
-  Wiring wiring{.link_delay = config.link_delay()};
+  Wiring wiring{.link_delay = config.wire_delay()};
+  if (config.has_link_faults()) wiring.damage = LinkFaults{config};
+  wiring.on_dead_link = [config](Wiring::End end, Cycles now) {
+    report_dead_link(config, end, now);
+  };
   // A node's spare dimensions have no address bits, so nothing is ever routed along them.
   wiring.dimensions.resize(node_dims(topology));
   for (int dim = 0; dim < topology.dims(); ++dim) {

@@ -88,7 +88,9 @@ class Simulation::Run {
     }
   }
 
-  Report report() { return {kernel_.cycles(), network_.fabric().link_flits()}; }
+  Report report() {
+    return {kernel_.cycles(), network_.fabric().link_flits(), network_.fabric().link_errors()};
+  }
 
  private:
   void run_rank(int id, const std::function<void(Rank&)>& program) {

@@ -37,13 +37,24 @@ struct NetworkConfig {
   /// Whether a host's port can send and receive in the same cycle.
   bool host_full_duplex = true;
   std::uint64_t seed = 1;
+  /// The chance that what a link carries in a cycle (a flit, credits or an answer) is damaged.
+  double link_error_rate = 0;
+  /// Two neighbors, whose link carries nothing.
+  std::optional<std::vector<NodeId>> dead_link;
+  /// CRC and retry on every link. By default, only if links have faults.
+  std::optional<bool> link_retry;
 
   [[nodiscard]] std::size_t flit_bytes() const { return static_cast<std::size_t>(flit_bits) / 8; }
   [[nodiscard]] int longest_packet() const {
     return packet_flits.value_or(switching == Switching::wormhole ? 65 : vc_depth);
   }
+  [[nodiscard]] bool has_link_faults() const { return link_error_rate > 0 || dead_link; }
+  [[nodiscard]] bool has_link_retry() const { return link_retry.value_or(has_link_faults()); }
+  [[nodiscard]] int wire_delay() const { return link_latency + link_cycles_per_flit - 1; }
   /// Cycles that a flit or a credit spends on a link, beyond the router's own one.
-  [[nodiscard]] int link_delay() const { return link_latency + link_cycles_per_flit - 1; }
+  [[nodiscard]] int link_delay() const { return wire_delay() + (has_link_retry() ? 1 : 0); }
+  /// Words that each link keeps for retry: enough to cover its round trip, or 0 without retry.
+  [[nodiscard]] int retry_window() const;
   /// `dimension_order`, with its default spelled out.
   [[nodiscard]] std::vector<int> dimensions_in_order() const;
 

@@ -65,6 +65,8 @@ class ChannelTable {
   /// From one to `most` trees that share no link, the shallowest first. Each takes one fold rule
   /// and one fan rule in the routers that it passes.
   Allocation allocate_trees(std::span<const NodeId> members, int most = 1);
+  /// One tree on which any member may send datagrams to the others.
+  Allocation allocate_datagram_tree(std::span<const NodeId> members);
   /// One chain, for scan and exscan. It takes a fold rule at each member and a rule in each router
   /// between them, so a group should ask for it only when it first scans.
   Allocation allocate_chain(std::span<const NodeId> members);

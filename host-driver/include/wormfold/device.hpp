@@ -21,6 +21,9 @@ class Device {
 
   /// A transfer holds at most this many flits.
   static constexpr std::size_t kMaxTransferFlits = std::size_t{1} << hw::kOffsetBits;
+  /// A datagram is Arrived with this key plus its fan rule's channel. Its data is the 8 bytes of
+  /// its header, and then any payload, which has used one of the buffers in hw::Register::buffers.
+  static constexpr unsigned kFirstDatagramKey = 1U << hw::kKeyBits;
 
   /// Bytes for another node. Sends leave in the order posted, but may arrive in any order, and
   /// complete when their last flit has left the host. Two transfers between the same nodes must
@@ -42,7 +45,8 @@ class Device {
   };
 
   /// One member's part in an operation of the collective unit. The operations of a channel run in
-  /// the order posted, and channels never hold each other up.
+  /// the order posted, and channels never hold each other up. With hw::kDatagramCall in its header
+  /// it has no result, and completes when its last flit has left the host.
   struct Collective {
     unsigned channel;  ///< of the fold rule that takes this host's operand
     hw::Operation header;
@@ -87,6 +91,8 @@ class Device {
   /// Blocks until `poll` has an event. If the run ends first, it throws a type that does not derive
   /// from std::exception, and the DMA touches no buffer again. So does any other call that blocks.
   virtual void wait() = 0;
+  /// The same, but no longer than until `deadline`. It may return early, so polling will do.
+  virtual void wait_until(Cycles /*deadline*/) { spend(1); }
   /// Keeps the host busy for this long. The DMA goes on meanwhile.
   virtual void spend(Cycles cycles) = 0;
   [[nodiscard]] virtual Cycles now() const = 0;

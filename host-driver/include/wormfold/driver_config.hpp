@@ -23,6 +23,10 @@ struct DriverConfig {
   bool reproducible = false;
   /// Compare every collective and message with the software reference. It costs no cycles.
   bool check = true;
+  /// The payload of each packet of a BroadcastProtocol.
+  std::size_t datagram_bytes = 1024;
+  /// The chance that those protocols lose a datagram at one receiver, or a report at the root.
+  double drop_rate = 0;
 };
 
 /// Choices for one collective. All members must make the same ones.
@@ -31,7 +35,7 @@ struct CallOptions {
   /// - `offload`: in the routers, or BadInput with the reason
   /// - `prefer-offload`: in the routers if they can do it, else `software`
   /// - `software`: the fastest algorithm made of messages
-  /// - the name of one such algorithm
+  /// - the name of one such algorithm, or of a BroadcastProtocol
   ///
   /// Empty means DriverConfig::algorithm.
   std::string algorithm;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "wormfold/broadcast_protocol.hpp"
 #include "wormfold/communicator.hpp"
 #include "wormfold/driver_config.hpp"
 #include "wormfold/errors.hpp"
@@ -42,6 +43,8 @@ class Rank {
   /// Advances nonblocking calls until `finished`, which must not call the driver except to look at
   /// requests. `describe` gives the activity meanwhile.
   void wait_until(const std::function<bool()>& finished, std::function<std::string()> describe);
+  /// Since the run began. Once this rank has used datagrams, it costs a register read.
+  BroadcastCounters broadcast_counters();
 
   /// For whoever runs the program, after it returns: completes what peers still need from this
   /// rank. Throws BadInput if a request was never waited for.

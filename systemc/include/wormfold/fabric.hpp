@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -52,6 +53,14 @@ struct HostOutputs {
   bool response_valid = false;
 };
 
+/// One direction of a link in one cycle. The frame is that of link retry.
+struct LinkWires {
+  std::span<std::byte> data;
+  std::uint32_t& tag;
+  std::uint32_t& credit;
+  std::uint64_t& frame;
+};
+
 struct Wiring {
   /// One end of a link. Ports without a link have none.
   struct End {
@@ -63,6 +72,16 @@ struct Wiring {
   std::vector<hw::Dimension> dimensions;
   std::vector<std::vector<End>> far_ends;  ///< by node and port
   int link_delay = 0;
+  /// Optional. May damage what is sent towards `to`, and says whether it did.
+  std::function<bool(End to, std::uint64_t cycle, LinkWires)> damage;
+  /// Link retry has given up at this end. It may throw, at the end of a step.
+  std::function<void(End, std::uint64_t cycle)> on_dead_link;
+};
+
+/// Both count cycles of one direction of a link, whether they held a flit or only credits.
+struct LinkErrors {
+  std::uint64_t damaged = 0;
+  std::uint64_t repeated = 0;
 };
 
 /// One VC at the receiving end of a link.
@@ -106,7 +125,9 @@ class Fabric {
   /// The nodes that the last edge left with a beat for their host.
   [[nodiscard]] virtual std::span<const std::uint32_t> offering() const = 0;
 
+  /// Without those that were repeated.
   [[nodiscard]] virtual std::uint64_t link_flits() const = 0;
+  [[nodiscard]] virtual LinkErrors link_errors() const = 0;
   [[nodiscard]] virtual VcState vc_state(std::uint32_t node, int port, int vc) const = 0;
   /// Counts the cycles from `first` up to, but not including, `end`. Counting costs speed.
   virtual void count_vcs(std::uint64_t first, std::uint64_t end) = 0;

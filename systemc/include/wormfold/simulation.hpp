@@ -32,6 +32,7 @@ struct Report {
   Cycles cycles = 0;
   /// Flits over router-to-router links, background traffic included.
   std::uint64_t link_flits = 0;
+  LinkErrors link_errors;
 };
 
 /// The RTL network with a host on each chosen node. A program may make any number of them, and

@@ -41,6 +41,14 @@ struct CollectiveResult {
   Cycles lower_bound_cycles = 0;
   std::uint64_t link_flits = 0;
   RankData outputs;
+  LinkErrors link_errors;
+  /// Of all ranks together.
+  BroadcastCounters protocol;
+
+  /// By a protocol's root and by the links.
+  [[nodiscard]] std::uint64_t retransmissions() const {
+    return protocol.repairs + link_errors.repeated;
+  }
 };
 
 /// Runs the experiment and adds it to `totals`, even if it throws Mismatch, Deadlock or CycleLimit.

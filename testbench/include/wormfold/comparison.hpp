@@ -18,9 +18,13 @@ struct Contender {
   std::uint64_t link_flits = 0;
   /// Empty for an algorithm that does not apply or has no formula.
   std::optional<Estimate> estimate;
+  std::uint64_t retransmissions = 0;
+  /// Of a broadcast protocol: the most payload that the root's send queues held.
+  std::optional<std::size_t> root_buffer_bytes;
 
   [[nodiscard]] bool ran() const { return skipped.empty(); }
   [[nodiscard]] bool is_offload() const { return algorithm == "offload"; }
+  [[nodiscard]] bool is_protocol() const { return broadcast_protocol(algorithm).has_value(); }
 };
 
 struct Comparison {
@@ -31,7 +35,7 @@ struct Comparison {
 
   /// Null unless it ran.
   [[nodiscard]] const Contender* find(std::string_view algorithm) const;
-  /// The fastest that ran, or null.
+  /// The fastest that ran, or null. Broadcast protocols do not count.
   [[nodiscard]] const Contender* best_software() const;
   /// The best software's cycles over offload's.
   [[nodiscard]] std::optional<double> speed_up() const;
@@ -44,6 +48,8 @@ struct ComparisonOptions {
   std::optional<double> prune;
   /// For the estimates, in place of those of the design.
   std::optional<CostParameters> parameters;
+  /// Whether an empty `algorithms` includes the broadcast protocols.
+  bool protocols = false;
 };
 
 /// Runs the experiment's call by each algorithm in turn. Its own `driver.algorithm` is not used.

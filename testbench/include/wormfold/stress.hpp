@@ -18,8 +18,9 @@ struct StressSetup {
   double background_load = 0;
 };
 
-/// Draws a small network, its links, hosts, stalls, traffic and placement of ranks from
-/// `hardware.seed`. It keeps the RTL parameters of `hardware`, since each new set costs a build.
+/// Draws a small network, its links, hosts, stalls, losses, traffic and placement of ranks from
+/// `hardware.seed`. Each new set of RTL parameters costs a build, so it keeps those of `hardware`,
+/// except that link errors on a mesh or torus bring link retry.
 StressSetup random_setup(const NetworkConfig& hardware,
                          const std::optional<Topology>& topology = {});
 
@@ -34,6 +35,10 @@ struct StressCounts {
   /// Calls in which one member differed on purpose, and every member got the error.
   std::uint64_t disagreements = 0;
   std::uint64_t messages = 0;
+  /// Collectives by a broadcast protocol, and what the protocols met with.
+  std::uint64_t by_protocol = 0;
+  BroadcastCounters protocol;
+  std::uint64_t link_errors = 0;
 };
 
 /// One run. Throws Mismatch, Deadlock or CycleLimit if it fails.

@@ -39,6 +39,12 @@ void declare_network(Options& options, NetworkConfig& network) {
       [&network] { return network.longest_packet(); };
   options.add("link-latency", network.link_latency, "extra cycles on each link");
   options.add("link-cycles-per-flit", network.link_cycles_per_flit, "phits per flit on each link");
+  options.add("link-error-rate", network.link_error_rate,
+              "chance that a flit is damaged on a link; it builds link retry", 0.0, 1.0);
+  options.add("dead-link", network.dead_link, "two neighbors whose link is cut, such as 5,6");
+  Option& retry = options.add("link-retry", network.link_retry, "CRC and retry on every link");
+  retry.form = Option::Form::flag;
+  retry.show = [&network] { return network.has_link_retry(); };
   options.add("channels", network.channels, "groups that can share a router");
   options.add("channel-depth", network.channel_depth, "flits in each collective queue");
   options.add("floating-point", network.floating_point, "routers have floating-point units");
@@ -88,6 +94,21 @@ void declare_algorithm(Options& options, DriverConfig& driver) {
   options.add("algorithm", driver.algorithm,
               "auto, offload, prefer-offload, software or an algorithm's name", lower_case);
   options.add("reproducible", driver.reproducible, "sums whose bits depend on the values alone");
+}
+
+void declare_protocols(Options& options, DriverConfig& driver) {
+  options.add("drop-rate", driver.drop_rate,
+              "chance that a receiver loses a datagram, or the root a report", 0.0, 1.0);
+  add_size(options, "datagram-bytes", driver.datagram_bytes,
+           "the payload of a broadcast protocol's packets");
+}
+
+void check_protocols(Options& options, bool any_runs) {
+  if (any_runs) return;
+  for (const auto* name : {"drop-rate", "datagram-bytes"}) {
+    options.unused(name,
+                   "it is for these algorithms of broadcast: " + names_of<BroadcastProtocol>());
+  }
 }
 
 void declare_call(Options& options, Call& call) {

@@ -30,6 +30,7 @@ class CollectiveCommand : public Command {
     options.add("bytes", bytes_, "the count as a size, such as 64KiB");
     declare_nodes(options, experiment_.run);
     declare_algorithm(options, experiment_.driver);
+    declare_protocols(options, experiment_.driver);
     options.add("skew", experiment_.skew, "ranks call at random times up to N cycles apart");
     options.add("background", experiment_.background_load,
                 "uniform traffic alongside, in flits per node per cycle", 0.0, 1.0);
@@ -61,6 +62,7 @@ class CollectiveCommand : public Command {
     Call& call = experiment_.call;
     check_nodes(options, experiment_.network, experiment_.run);
     check_call(options, call, experiment_.ranks());
+    check_protocols(options, broadcast_protocol(experiment_.driver.algorithm).has_value());
     if (call.collective == Collective::barrier) {
       for (const auto* name : {"count", "bytes", "input", "output"}) {
         options.unused(name, "a barrier carries no data");
@@ -112,9 +114,26 @@ class CollectiveCommand : public Command {
     result.figure("lower_bound_cycles", "lower bound", measured.lower_bound_cycles, "cycles");
     result.figure("setup_cycles", "set-up", measured.setup_cycles, "cycles, beforehand");
     result.line("link traffic", measured.link_flits, "flits");
-    // Links and queues are lossless, so the driver never sends anything again.
-    result.fields.push_back({"retransmissions", 0});
+    report_losses(measured, result);
     result.figure("verified", "verified", experiment_.driver.check);
+  }
+
+  void report_losses(const CollectiveResult& measured, Result& result) const {
+    result.fields.push_back({"retransmissions", measured.retransmissions()});
+    if (experiment_.network.has_link_retry()) {
+      result.figure("link_errors", "link errors", measured.link_errors.damaged);
+      result.figure("link_repeats", "link repeats", measured.link_errors.repeated,
+                    "flits and credits");
+    }
+    if (!broadcast_protocol(measured.path.algorithm)) return;
+    const BroadcastCounters& counted = measured.protocol;
+    result.figure("dropped_datagrams", "dropped", counted.dropped, "datagrams, with no buffer");
+    result.figure("lost_datagrams", "lost", counted.lost_datagrams, "datagrams");
+    result.figure("lost_acknowledgements", "lost", counted.lost_acknowledgements, "reports");
+    result.figure("polls", "polls", counted.polls);
+    result.figure("repairs", "repairs", counted.repairs, "packets");
+    result.figure("duplicates", "duplicates", counted.duplicates, "packets");
+    result.figure("root_buffer_bytes", "root's buffers", counted.peak_buffer_bytes, "bytes");
   }
 
   CollectiveExperiment experiment_{.call = {.type = DataType::f64, .count = 1}};

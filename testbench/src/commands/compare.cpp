@@ -13,10 +13,26 @@ std::string cycles_of(const Contender* contender) {
   return contender ? std::to_string(contender->cycles) : "";
 }
 
+std::string note_on(const Contender& contender) {
+  if (!contender.ran() || (!contender.root_buffer_bytes && contender.retransmissions == 0)) {
+    return contender.skipped;
+  }
+  std::string note = fmt::format("{} retransmissions", contender.retransmissions);
+  if (const auto& bytes = contender.root_buffer_bytes) {
+    note += fmt::format(", {} in the root's buffers", format_bytes(*bytes));
+  }
+  return note;
+}
+
 Fields to_fields(std::size_t bytes, const Comparison& comparison) {
   Value::List algorithms;
   for (const Contender& contender : comparison.contenders) {
-    algorithms.emplace_back(cli::to_fields(contender));
+    Fields fields = cli::to_fields(contender);
+    const auto& buffers = contender.root_buffer_bytes;
+    fields.push_back(
+        {"retransmissions", contender.ran() ? Value(contender.retransmissions) : Value()});
+    fields.push_back({"root_buffer_bytes", buffers ? Value(*buffers) : Value()});
+    algorithms.emplace_back(std::move(fields));
   }
   const Contender* best = comparison.best_software();
   return {{"bytes", bytes},
@@ -46,6 +62,8 @@ class CompareCommand : public Command {
     options.add("prune", choices_.prune, "skip software estimated at over X times the fastest", 1.0,
                 1e9);
     declare_nodes(options, base_.run);
+    options.add("skew", base_.skew, "ranks call at random times up to N cycles apart");
+    declare_protocols(options, base_.driver);
     declare_network(options, base_.network);
     declare_hosts(options, base_.driver);
     declare_limits(options, base_.run);
@@ -64,7 +82,7 @@ class CompareCommand : public Command {
       for (const Contender& one : comparison.contenders) {
         details.add_row({size, one.algorithm, one.ran() ? cycles_of(&one) : "",
                          format_estimate(one), one.ran() ? std::to_string(one.link_flits) : "",
-                         one.skipped});
+                         note_on(one)});
       }
       const Contender* best = comparison.best_software();
       const auto speed_up = comparison.speed_up();
@@ -87,16 +105,21 @@ class CompareCommand : public Command {
     if (base_.call.collective == Collective::barrier) {
       options.unused("sizes", "a barrier carries no data");
     }
+    const bool broadcasts = base_.call.collective == Collective::broadcast;
+    bool has_protocol = broadcasts && choices_.algorithms.empty();
     for (auto& name : choices_.algorithms) {
       name = lower_case(name);
-      if (name == "offload") continue;
+      const bool is_protocol = broadcasts && broadcast_protocol(name);
+      has_protocol |= is_protocol;
+      if (name == "offload" || is_protocol) continue;
       options.blame("algorithms", [&] { name = find_algorithm(base_.call.collective, name).name; });
     }
+    check_protocols(options, has_protocol);
   }
 
   CollectiveExperiment base_{.call = {.type = DataType::f64}};
   std::vector<Bytes> sizes_{{8}, {128}, {2048}, {8192}};
-  ComparisonOptions choices_;
+  ComparisonOptions choices_{.protocols = true};
 };
 
 }  // namespace

@@ -26,12 +26,14 @@ class StressCommand : public Command {
     options.add("runs", runs_, "each has the next seed", std::uint64_t{1}, std::uint64_t{1} << 32);
     declare_network(options, setup_.network);
     declare_hosts(options, setup_.driver);
+    declare_protocols(options, setup_.driver);
     declare_limits(options, setup_.run);
     options.add("background", setup_.background_load, "flits per node per cycle of uniform traffic",
                 0.0, 1.0);
-    for (const char* name : {"topology", "dimension-order", "packet-flits", "link-latency",
-                             "link-cycles-per-flit", "host-full-duplex", "host-startup",
-                             "host-combine", "bytes-to-push", "stall-rate", "background"}) {
+    for (const char* name :
+         {"topology", "dimension-order", "packet-flits", "link-latency", "link-cycles-per-flit",
+          "host-full-duplex", "host-startup", "host-combine", "bytes-to-push", "stall-rate",
+          "background", "link-error-rate", "link-retry", "drop-rate", "datagram-bytes"}) {
       Option& option = options.at(name);
       option.help += "; random unless given";
       option.show = [&option, show = option.show] {
@@ -41,8 +43,10 @@ class StressCommand : public Command {
   }
 
   void run(Options& options, Result& result) override {
-    if (options.given("dimension-order") && !options.given("topology")) {
-      options.refuse("dimension-order", "it needs --topology, which is otherwise random");
+    for (const auto* name : {"dimension-order", "dead-link"}) {
+      if (options.given(name) && !options.given("topology")) {
+        options.refuse(name, "it needs --topology, which is otherwise random");
+      }
     }
     const auto fixed = fixed_options(options);
     const auto topology =
@@ -73,6 +77,11 @@ class StressCommand : public Command {
     result.figure("out_of_channels", "out of channels", counts.out_of_channels);
     result.figure("disagreements", "disagreements", counts.disagreements);
     result.figure("messages", "messages", counts.messages);
+    result.figure("protocol_broadcasts", "by a protocol", counts.by_protocol);
+    result.figure("dropped_datagrams", "datagrams dropped", counts.protocol.dropped);
+    result.figure("lost_datagrams", "datagrams lost", counts.protocol.lost_datagrams);
+    result.figure("repairs", "repairs", counts.protocol.repairs);
+    result.figure("link_errors", "link errors", counts.link_errors);
   }
 
  private:

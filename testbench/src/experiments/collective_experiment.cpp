@@ -103,6 +103,7 @@ CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals)
     Path path = rank.world().run(call, inputs[id], output);
     last_return = std::max(last_return, rank.now());
     if (id == 0) result.path = std::move(path);
+    result.protocol += rank.broadcast_counters();
   };
   const auto add_to_totals = [&] {
     const Report report = simulation.so_far();
@@ -118,6 +119,9 @@ CollectiveResult measure(const CollectiveExperiment& experiment, Totals& totals)
     throw;
   }
   add_to_totals();
+  const LinkErrors errors = simulation.so_far().link_errors;
+  result.link_errors = {errors.damaged - after_setup->link_errors.damaged,
+                        errors.repeated - after_setup->link_errors.repeated};
   result.setup_cycles = after_setup->cycles;
   result.cycles = last_return - first_call;
   return result;

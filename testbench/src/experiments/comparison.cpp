@@ -21,9 +21,12 @@ std::string offload_obstacle(CollectiveExperiment experiment) {
   return {};
 }
 
-std::vector<std::string> all_names(Collective collective) {
+std::vector<std::string> all_names(Collective collective, bool protocols) {
   std::vector<std::string> names{"offload"};
   for (const Algorithm* algorithm : algorithms_for(collective)) names.push_back(algorithm->name);
+  if (protocols && collective == Collective::broadcast) {
+    for (const auto& entry : hw::names<BroadcastProtocol>) names.emplace_back(entry.second);
+  }
   return names;
 }
 
@@ -37,7 +40,9 @@ const Contender* Comparison::find(std::string_view algorithm) const {
 const Contender* Comparison::best_software() const {
   const Contender* best = nullptr;
   for (const Contender& one : contenders) {
-    if (one.ran() && !one.is_offload() && (!best || one.cycles < best->cycles)) best = &one;
+    if (one.ran() && !one.is_offload() && !one.is_protocol() &&
+        (!best || one.cycles < best->cycles))
+      best = &one;
   }
   return best;
 }
@@ -62,9 +67,10 @@ Comparison compare(CollectiveExperiment experiment, const ComparisonOptions& opt
 
   Comparison comparison{.lower_bound_cycles = lower_bound_cycles(group, call),
                         .automatic = automatic ? automatic->name : "offload"};
-  for (const auto& name :
-       options.algorithms.empty() ? all_names(call.collective) : options.algorithms) {
+  for (const auto& name : options.algorithms.empty() ? all_names(call.collective, options.protocols)
+                                                     : options.algorithms) {
     Contender& contender = comparison.contenders.emplace_back(Contender{name});
+    if (contender.is_protocol()) continue;
     if (contender.is_offload()) {
       contender.skipped = no_offload;
       if (contender.ran()) contender.estimate = Estimate{offload_cycles(model, call).value()};
@@ -88,6 +94,8 @@ Comparison compare(CollectiveExperiment experiment, const ComparisonOptions& opt
     const CollectiveResult measured = measure(experiment, totals);
     contender.cycles = measured.cycles;
     contender.link_flits = measured.link_flits;
+    contender.retransmissions = measured.retransmissions();
+    if (contender.is_protocol()) contender.root_buffer_bytes = measured.protocol.peak_buffer_bytes;
   }
   return comparison;
 }

@@ -50,6 +50,12 @@ StressSetup random_setup(const NetworkConfig& hardware, const std::optional<Topo
   for (const int node : dice.order(nodes)) setup.run.nodes.push_back(node_at(node));
   if (dice.one_in(2)) std::ranges::sort(setup.run.nodes);
   if (dice.one_in(4)) setup.run.nodes.resize(dice.between(1, nodes));
+
+  setup.driver.drop_rate = dice.pick({0.0, 0.05, 0.2, 0.6});
+  setup.driver.datagram_bytes = dice.pick<std::size_t>({5, 16, 64});
+  const bool may_retry =
+      network.topology.kind() != Topology::Kind::hypercube && network.link_retry.value_or(true);
+  network.link_error_rate = may_retry && dice.one_in(3) ? dice.pick({0.001, 0.02, 0.2}) : 0;
   return setup;
 }
 

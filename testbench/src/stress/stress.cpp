@@ -19,7 +19,7 @@ using namespace stressing;
 using Bytes = std::vector<std::byte>;
 
 /// How a call ended at one member. All members must see the same.
-enum class Outcome { offloaded, in_software, out_of_channels, disagreement, refused };
+enum class Outcome { offloaded, in_software, by_protocol, out_of_channels, disagreement, refused };
 using Outcomes = std::map<const GroupCall*, Outcome>;
 
 Bytes input_of(const GroupCall& drawn, int rank) {
@@ -39,6 +39,10 @@ Bytes input_of(const GroupCall& drawn, int rank) {
       value[top] = std::byte{any_edge()};
   }
   return input;
+}
+
+bool mentions_channels(std::string_view reason) {
+  return reason.find("channels") != std::string_view::npos;
 }
 
 /// One rank's part in a workload.
@@ -139,7 +143,10 @@ class Player {
     try {
       pending.request.wait();
     } catch (const BadInput& error) {
-      if (!pending.call->disagrees) fail(pending, fmt::format("failed: {}", error.what()));
+      const bool lacked_channels =
+          broadcast_protocol(pending.call->options.algorithm) && mentions_channels(error.what());
+      if (!pending.call->disagrees && !lacked_channels)
+        fail(pending, fmt::format("failed: {}", error.what()));
       // Without channels, a call that insists on offload is refused before anything is compared.
       return dynamic_cast<const Disagreement*>(&error) != nullptr ? Outcome::disagreement
                                                                   : Outcome::refused;
@@ -147,8 +154,8 @@ class Player {
     if (pending.call->disagrees) fail(pending, "succeeded, though its members disagree");
     const Path path = pending.request.path();
     if (path.offloaded) return Outcome::offloaded;
-    const bool lacked_channels = path.reason.find("channels") != std::string::npos;
-    return lacked_channels ? Outcome::out_of_channels : Outcome::in_software;
+    if (broadcast_protocol(path.algorithm)) return Outcome::by_protocol;
+    return mentions_channels(path.reason) ? Outcome::out_of_channels : Outcome::in_software;
   }
 
   [[noreturn]] void fail(const Pending& pending, const std::string& what) const {
@@ -184,6 +191,7 @@ void stress(const StressSetup& setup, StressCounts& counts, Totals& totals) {
     simulation.run([&](Rank& rank) {
       Player player{rank, workload, outcomes};
       for (const Phase& phase : workload.phases) player.play(phase);
+      counts.protocol += rank.broadcast_counters();
     });
   } catch (const Error&) {
     add_totals();
@@ -191,10 +199,12 @@ void stress(const StressSetup& setup, StressCounts& counts, Totals& totals) {
   }
   add_totals();
 
+  counts.link_errors += simulation.so_far().link_errors.damaged;
   counts.groups += workload.groups.size();
   for (const Phase& phase : workload.phases) counts.messages += phase.messages.size();
   for (const auto& [call, outcome] : outcomes) {
-    counts.collectives += !call->disagrees;
+    counts.collectives += !call->disagrees && outcome != Outcome::refused;
+    counts.by_protocol += outcome == Outcome::by_protocol;
     counts.offloaded += outcome == Outcome::offloaded;
     counts.out_of_channels += outcome == Outcome::out_of_channels;
     counts.disagreements += outcome == Outcome::disagreement;

@@ -124,6 +124,7 @@ class Author {
   GroupCall group_call(int group) {
     const auto& members = workload_.groups[group];
     const int ranks = static_cast<int>(members.size());
+    if (dice_.one_in(6)) return protocol_call(group, ranks);
     GroupCall drawn{.group = group,
                     .calls = sized_calls(any_call(ranks), ranks),
                     .options = {.reproducible = dice_.one_in(3)},
@@ -132,6 +133,17 @@ class Author {
     drawn.options.algorithm = any_algorithm(members, drawn.calls.front());
     if (ranks > 1 && dice_.one_in(20)) disagree(drawn, ranks);
     return drawn;
+  }
+
+  /// Sizes lie around a window of packets.
+  GroupCall protocol_call(int group, int ranks) {
+    const Call call{.collective = broadcast,
+                    .count = size(16 * std::min<std::size_t>(setup_.driver.datagram_bytes, 64)),
+                    .root = any_rank(ranks)};
+    return {.group = group,
+            .calls = std::vector(ranks, call),
+            .options = {std::string{dice_.pick(hw::names<BroadcastProtocol>).second}},
+            .seed = dice_.seed()};
   }
 
   void disagree(GroupCall& drawn, int ranks) {

@@ -98,6 +98,7 @@ class Recorder final : public Fabric {
     return real_->offering();
   }
   [[nodiscard]] std::uint64_t link_flits() const override { return real_->link_flits(); }
+  [[nodiscard]] LinkErrors link_errors() const override { return real_->link_errors(); }
   [[nodiscard]] VcState vc_state(std::uint32_t node, int port, int vc) const override {
     return real_->vc_state(node, port, vc);
   }

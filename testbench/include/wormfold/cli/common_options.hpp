@@ -23,11 +23,15 @@ void declare_limits(Options& options, RunOptions& run);
 void declare_nodes(Options& options, RunOptions& run);
 /// --algorithm and --reproducible.
 void declare_algorithm(Options& options, DriverConfig& driver);
+/// --drop-rate and --datagram-bytes.
+void declare_protocols(Options& options, DriverConfig& driver);
 /// The collective's name, which is positional, and --dtype, --op, --root and --shift.
 void declare_call(Options& options, Call& call);
 
 /// Turns a placement into nodes, and refuses nodes that repeat or lie outside the network.
 void check_nodes(const Options& options, const NetworkConfig& network, RunOptions& run);
+/// Refuses the options of `declare_protocols` unless a broadcast protocol will run.
+void check_protocols(Options& options, bool any_runs);
 /// The call's count for this size. Throws BadInput unless it is whole.
 std::size_t elements_in(Bytes size, const Call& call);
 /// Refuses those options of `declare_call` that the collective has no use for, or that do not fit a
