@@ -66,6 +66,10 @@ module wf_fold
   logic [IndexBits-1:0] channel;
   logic issues;
 
+  // The flit that issued last.
+  logic valid_q, is_header_q, last_q;
+  logic [IndexBits-1:0] channel_q;
+
   wf_rule_queues #(
       .Inputs(Inputs),
       .Channels(Channels),
@@ -93,6 +97,8 @@ module wf_fold
     if (takes_any != '0) for (int i = 0; i < Inputs; i++) ready |= occupied[i] & takes_any;
     ready &= enabled_q & (has_credit_i | ~has_target_q);
     if ((issued_q ^ retired_q) == (SlotBits + 1)'(Slots)) ready = '0;
+    // A lone header may close its rule, which shows only in the next cycle.
+    if (valid_q && is_header_q && last_q) ready[channel_q] = 1'b0;
   end
 
   wf_arbiter #(
@@ -122,8 +128,6 @@ module wf_fold
 
   // ---- Combine ----
 
-  logic valid_q, is_header_q, last_q;
-  logic [IndexBits-1:0] channel_q;
   logic [SlotBits-1:0] slot_q;
   logic [FlitBits-1:0] operand_q[3];
   logic [2:0] present_q;
