@@ -121,12 +121,12 @@ TEST_CASE("The combiner takes a different operation in every cycle") {
   }
 }
 
-TEST_CASE("The combiner matches the oracle on random floats") {
+TEST_CASE("The combiner matches the oracle on random floats", "[slow]") {
   check_random_float_arithmetic(5, 0b011);
   check_random_float_arithmetic(5, 0b111);
 }
 
-TEST_CASE("The combiner adds a sample of 16-bit floats to all the others") {
+TEST_CASE("The combiner adds a sample of 16-bit floats to all the others", "[slow]") {
   check_16_bit_sums(DataType::f16, 1021);
   check_16_bit_sums(DataType::bf16, 1021);
 }

@@ -1,86 +1,74 @@
 #include "combiner.hpp"
 
+#include <optional>
 #include <stdexcept>
 
-#include "Vfull.h"
-#include "Vno_multipliers.h"
-#include "Vwide_integer.h"
+#include "dut.hpp"
 
 namespace wormfold::alu {
 namespace {
 
 constexpr std::size_t kTags = 16;
 
-void put(QData& port, const Flit& flit) {
-  port = flit[0];
-}
+/// A model, with its pins looked up once.
+struct Combiner {
+  explicit Combiner(Build build)
+      : dut{rtl::variants_of("wf_combiner").at(static_cast<int>(build)), 1},
+        words{words_in(build)} {}
 
-void put(VlWide<4>& port, const Flit& flit) {
-  for (int i = 0; i < 4; ++i) port[i] = static_cast<EData>(flit[i / 2] >> 32 * (i % 2));
-}
-
-Flit get(QData port) {
-  return {port, 0};
-}
-
-Flit get(const VlWide<4>& port) {
-  return {port[0] | QData{port[1]} << 32, port[2] | QData{port[3]} << 32};
-}
-
-template <typename Model>
-void apply(Model& model, const Job& job, std::size_t cycle) {
-  model.clk_i = 0;
-  model.rst_i = job.reset;
-  model.valid_i = job.valid;
-  model.op_i = static_cast<CData>(job.op);
-  model.data_type_i = static_cast<CData>(job.type);
-  model.present_i = job.present;
-  model.tag_i = cycle % kTags;
-  for (int i = 0; i < 3; ++i) put(model.operand_i[i], job.operands[i]);
-  model.eval();
-}
-
-template <typename Model>
-void tick(Model& model) {
-  model.clk_i = 1;
-  model.eval();
-}
-
-template <typename Model>
-std::vector<Outcome> run_on(std::span<const Job> jobs) {
-  VerilatedContext context;
-  context.randReset(2);
-  context.randSeed(1);
-  Model model{&context};
-  apply(model, {.valid = false, .reset = true}, 0);
-  tick(model);
-
-  std::vector<Outcome> outcomes(jobs.size() + kTags);
-  const Job idle{.valid = false};
-  for (std::size_t cycle = 0; cycle < outcomes.size(); ++cycle) {
-    apply(model, cycle < jobs.size() ? jobs[cycle] : idle, cycle);
-    outcomes[cycle].busy = model.busy_o;
-    const auto record = [&](std::size_t latency, const Flit& result) {
-      if (cycle - latency >= jobs.size() || outcomes[cycle - latency].latency != kNoResult) {
-        throw std::runtime_error("the combiner gave a result that no job was waiting for");
-      }
-      outcomes[cycle - latency].result = result;
-      outcomes[cycle - latency].latency = static_cast<int>(latency);
-    };
-    if (model.is_quick_o) record(0, get(model.quick_o));
-    if (model.deep_valid_o) record((cycle - model.deep_tag_o) % kTags, get(model.deep_o));
-    tick(model);
+  void apply(const Job& job, std::size_t cycle) {
+    reset.set(job.reset);
+    valid.set(job.valid);
+    op.set(static_cast<rtl::Word>(job.op));
+    type.set(static_cast<rtl::Word>(job.type));
+    present.set(job.present);
+    tag.set(cycle % kTags);
+    for (int i = 0; i < 3; ++i) {
+      for (int w = 0; w < words; ++w) operands.element(i).field(w, 64).set(job.operands[i][w]);
+    }
+    dut.settle();
   }
-  outcomes.resize(jobs.size());
-  return outcomes;
-}
+
+  [[nodiscard]] Flit flit_on(const rtl::Pin& pin) const {
+    return {pin.get(), words > 1 ? pin.field(1, 64).get() : 0};
+  }
+
+  rtl::Dut dut;
+  int words;
+  rtl::Pin reset = dut["rst_i"], valid = dut["valid_i"], op = dut["op_i"];
+  rtl::Pin type = dut["data_type_i"], present = dut["present_i"], tag = dut["tag_i"];
+  rtl::Pin operands = dut["operand_i"], busy = dut["busy_o"];
+  rtl::Pin is_quick = dut["is_quick_o"], quick = dut["quick_o"];
+  rtl::Pin deep_valid = dut["deep_valid_o"], deep_tag = dut["deep_tag_o"], deep = dut["deep_o"];
+};
 
 }  // namespace
 
 std::vector<Outcome> run(Build build, std::span<const Job> jobs) {
-  if (build == Build::no_multipliers) return run_on<Vno_multipliers>(jobs);
-  if (build == Build::wide_integer) return run_on<Vwide_integer>(jobs);
-  return run_on<Vfull>(jobs);
+  static std::array<std::optional<Combiner>, 3> combiners;
+  auto& model = combiners.at(static_cast<int>(build));
+  if (!model) model.emplace(build);
+  model->apply({.valid = false, .reset = true}, 0);
+  model->dut.tick();
+
+  std::vector<Outcome> outcomes(jobs.size() + kTags);
+  const Job idle{.valid = false};
+  for (std::size_t cycle = 0; cycle < outcomes.size(); ++cycle) {
+    model->apply(cycle < jobs.size() ? jobs[cycle] : idle, cycle);
+    outcomes[cycle].busy = model->busy.get() != 0;
+    const auto record = [&](std::size_t latency, const rtl::Pin& result) {
+      if (cycle - latency >= jobs.size() || outcomes[cycle - latency].latency != kNoResult) {
+        throw std::runtime_error("the combiner gave a result that no job was waiting for");
+      }
+      outcomes[cycle - latency].result = model->flit_on(result);
+      outcomes[cycle - latency].latency = static_cast<int>(latency);
+    };
+    if (model->is_quick.get() != 0) record(0, model->quick);
+    if (model->deep_valid.get() != 0) record((cycle - model->deep_tag.get()) % kTags, model->deep);
+    model->dut.tick();
+  }
+  outcomes.resize(jobs.size());
+  return outcomes;
 }
 
 }  // namespace wormfold::alu

@@ -13,7 +13,7 @@ namespace wormfold::alu {
 using hw::DataType;
 using hw::Op;
 
-/// The parameter sets under test.
+/// The parameter sets under test, in the order of models.txt.
 enum class Build { full, no_multipliers, wide_integer };
 
 /// A 64-bit build uses only the first word.
@@ -44,7 +44,7 @@ struct Outcome {
   bool operator==(const Outcome&) const = default;
 };
 
-/// Applies one job a cycle from a random power-up state, and matches results to jobs by their tags.
+/// Resets the combiner, applies one job a cycle, and matches results to jobs by their tags.
 std::vector<Outcome> run(Build build, std::span<const Job> jobs);
 
 }  // namespace wormfold::alu

@@ -1,0 +1,1 @@
+wormfold_tests(module_tests rtl_rig wormfold_collectives)
