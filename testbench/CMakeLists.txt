@@ -12,6 +12,8 @@ set_property(SOURCE src/cli/run.cpp
 set_property(SOURCE src/cli/arguments.cpp src/cli/config_file.cpp src/cli/value.cpp
   PROPERTY COMPILE_OPTIONS -O0)
 
+add_subdirectory(report)
+
 add_executable(wormfold main.cpp)
 target_link_libraries(wormfold PRIVATE wormfold_testbench)
 

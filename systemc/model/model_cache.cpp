@@ -42,14 +42,6 @@ struct Recipe {
   }
 };
 
-std::string read_file(const fs::path& path) {
-  std::ifstream file{path, std::ios::binary};
-  if (!file) throw Error{fmt::format("cannot read {}", path.string())};
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
-
 fs::path from_environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
@@ -70,11 +62,12 @@ std::map<std::string, std::string> read_sources() {
         fmt::format("{} holds no wf_node.sv; set WORMFOLD_RTL to the rtl folder", rtl.string())};
   }
   std::map<std::string, std::string> files{
-      {"verilated_fabric.cpp", read_file(resources.model_sources / "verilated_fabric.cpp")},
-      {"wormfold/fabric.hpp", read_file(resources.headers / "wormfold/fabric.hpp")},
-      {"wormfold/hardware.hpp", read_file(resources.generated_headers / "wormfold/hardware.hpp")}};
+      {"verilated_fabric.cpp", read_resource(resources.model_sources / "verilated_fabric.cpp")},
+      {"wormfold/fabric.hpp", read_resource(resources.headers / "wormfold/fabric.hpp")},
+      {"wormfold/hardware.hpp",
+       read_resource(resources.generated_headers / "wormfold/hardware.hpp")}};
   for (const auto& entry : fs::recursive_directory_iterator{rtl}) {
-    if (entry.path().extension() == ".sv") files[entry.path().filename()] = read_file(entry);
+    if (entry.path().extension() == ".sv") files[entry.path().filename()] = read_resource(entry);
   }
   return files;
 }
@@ -100,8 +93,23 @@ Recipe recipe_for(const NetworkConfig& config) {
 }
 
 void add_tracing(Recipe& recipe) {
-  recipe.label += "-traced";
-  recipe.arguments.emplace_back("--trace-fst");
+  const Resources resources = find_resources();
+  for (const char* name : {"signal_writer.hpp", "signal_writer.cpp"}) {
+    recipe.files[name] = read_resource(resources.model_sources / name);
+  }
+  for (const auto& entry : fs::directory_iterator{resources.waveforms / "decoders"}) {
+    recipe.files[entry.path().filename()] = read_resource(entry);
+  }
+  recipe.label = "traced-" + recipe.label;
+  // clang-format off
+  recipe.arguments.insert(recipe.arguments.end(), {
+      "wf_decoder_pkg.sv", "wf_node_decoder.sv", "signal_writer.cpp",
+      "--trace-fst", "--trace-structs", "--no-trace-params", "--trace-max-width", "8192",
+      "--timescale-override", "1ns/1ns",
+      // The user waits for this build, and writing the file takes longer than simulating anyway.
+      "--output-split", "20000", "--output-split-cfuncs", "2000",
+      "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O1"});
+  // clang-format on
 }
 
 /// Held while a model is built, so that a second run waits for it and builds nothing.
@@ -182,7 +190,7 @@ void run_verilator(const fs::path& folder, std::vector<std::string> arguments) {
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw Error{fmt::format("cannot start Verilator: {}", std::strerror(error))};
   if (!wait_with_progress(child)) {
-    throw Error{fmt::format("the RTL does not compile:\n{}", read_file(log))};
+    throw Error{fmt::format("the RTL does not compile:\n{}", read_resource(log))};
   }
 }
 
@@ -208,6 +216,14 @@ fs::path build_in(const fs::path& cache, const Recipe& recipe) {
 }
 
 }  // namespace
+
+std::string read_resource(const fs::path& path) {
+  std::ifstream file{path, std::ios::binary};
+  if (!file) throw Error{fmt::format("cannot read {}", path.string())};
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
 
 void* model_symbol(const NetworkConfig& config, ModelKind kind, const char* name) {
   Recipe recipe = recipe_for(config);

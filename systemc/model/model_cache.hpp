@@ -1,8 +1,14 @@
 #pragma once
 
+#include <filesystem>
+#include <string>
+
 #include "wormfold/network_config.hpp"
 
 namespace wormfold {
+
+/// The whole of one of the project's own files.
+std::string read_resource(const std::filesystem::path& path);
 
 enum class ModelKind { fast, traced };
 

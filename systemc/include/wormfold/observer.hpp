@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 
 #include "wormfold/call_listener.hpp"
@@ -7,6 +8,14 @@
 #include "wormfold/network_config.hpp"
 
 namespace wormfold {
+
+/// From `first` to `last`, both included.
+struct CycleWindow {
+  Cycles first = 0;
+  Cycles last = std::numeric_limits<Cycles>::max();
+
+  [[nodiscard]] bool holds(Cycles cycle) const { return cycle >= first && cycle <= last; }
+};
 
 /// Watches runs, and changes nothing in them.
 class Observer : public CallListener, public PinWatcher {

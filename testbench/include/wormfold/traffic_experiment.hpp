@@ -58,8 +58,11 @@ struct LoadPoint {
   TrafficResult result;
 };
 
+/// One of several runs, at `load` in place of the experiment's own.
+LoadPoint measure_at(TrafficExperiment experiment, double load, Totals& totals);
+
 /// Finds the highest load that does not saturate, to within 1% of the channel-load bound. Returns
 /// every run, by rising load. The experiment's own load plays no part.
-std::vector<LoadPoint> search_saturation(TrafficExperiment experiment, Totals& totals);
+std::vector<LoadPoint> search_saturation(const TrafficExperiment& experiment, Totals& totals);
 
 }  // namespace wormfold

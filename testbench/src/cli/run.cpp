@@ -6,6 +6,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/config_file.hpp"
+#include "observe/observation.hpp"
 #include "wormfold/cli/command.hpp"
 #include "wormfold/errors.hpp"
 #include "wormfold/files.hpp"
@@ -22,6 +23,8 @@ struct Ending {
   std::string_view status;
   int exit_status = 0;
   std::optional<std::string> error;
+  /// The command that records the last cycles before the error.
+  std::optional<std::string> capture;
 };
 
 std::string overview(const Commands& commands) {
@@ -88,14 +91,15 @@ Ending attempt(Command& command, const Invocation& invocation, Options& options,
   }
 }
 
-std::string envelope(const Ending& ending, const Options& options, const Result& result) {
+Fields envelope(const Ending& ending, const Options& options, const Result& result) {
   Fields fields{{"schema", kSchema}, {"status", ending.status}};
   if (ending.error) fields.push_back({"error", *ending.error});
+  if (ending.capture) fields.push_back({"capture", *ending.capture});
   fields.insert(fields.end(), result.fields.begin(), result.fields.end());
   fields.push_back({"simulated_cycles", result.totals.simulated_cycles});
   fields.push_back({"link_flits", result.totals.link_flits});
   fields.push_back({"config", options.resolved()});
-  return Value(std::move(fields)).json() + "\n";
+  return fields;
 }
 
 int dispatch(const Commands& commands, std::span<const std::string> arguments, std::ostream& out,
@@ -117,7 +121,9 @@ int dispatch(const Commands& commands, std::span<const std::string> arguments, s
   auto& command = choose_command(commands, first);
   const auto about = command.about();
   Options options;
+  Observation observation;
   command.declare(options);
+  if (command.observable()) observation.declare(options);
   const auto invocation = read_arguments(about, arguments.subspan(1), options);
   if (invocation.help) {
     out << *invocation.help;
@@ -127,11 +133,22 @@ int dispatch(const Commands& commands, std::span<const std::string> arguments, s
   require_positionals(about, options);
 
   Result result{.prints_json = invocation.json, .arguments = {arguments.begin(), arguments.end()}};
-  const auto ending = attempt(command, invocation, options, result);
-  out << (invocation.json ? envelope(ending, options, result) : result.text);
+  if (command.observable()) {
+    observation.prepare(options, invocation.config);
+    result.observer = &observation;
+  }
+  auto ending = attempt(command, invocation, options, result);
+  if (ending.error && !result.failure) {
+    ending.capture = observation.capture(result, options, *ending.error);
+  }
+  const Fields outcome = envelope(ending, options, result);
+  const std::string json = Value(outcome).json() + "\n";
+  out << (invocation.json ? json : result.text);
   if (!out.flush()) throw BadInput{"cannot write to standard output"};
   if (ending.error) err << "wormfold: " << ending.status << ": " << *ending.error << '\n';
-  if (result.json_file) write_file(*result.json_file, envelope(ending, options, result));
+  if (ending.capture) err << "To see its last cycles: " << *ending.capture << '\n';
+  if (result.json_file) write_file(*result.json_file, json);
+  observation.finish({arguments.begin(), arguments.end()}, options, outcome, err);
   return result.exit_status.value_or(ending.exit_status);
 }
 

@@ -42,6 +42,11 @@ Value value_of_json(const Json& json) {
   return json.is_array() ? Value(std::move(list)) : Value(std::move(fields));
 }
 
+std::string dump(const Value& value, int indent) {
+  // A file's name need not be UTF-8.
+  return std::visit(ToJson{}, value.data).dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace
 
 Value::Value() = default;
@@ -79,8 +84,11 @@ const Value& Value::operator[](std::string_view key) const {
 }
 
 std::string Value::json() const {
-  // A file's name need not be UTF-8.
-  return std::visit(ToJson{}, data).dump(2, ' ', false, Json::error_handler_t::replace);
+  return dump(*this, 2);
+}
+
+std::string Value::compact_json() const {
+  return dump(*this, -1);
 }
 
 std::string Value::text() const {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <tuple>
 
 #include "booksim/config.hpp"
@@ -28,6 +29,8 @@ class TrafficCommand : public Command {
     options.heading("Traffic");
     options.add("pattern", experiment_.pattern, names_of<Pattern>());
     options.add("load", experiment_.load, "flits per node per cycle", 0.0, 1.0);
+    options.add("loads", loads_, "a run at each, for a curve: 0.1,0.2,0.3", 0.0, 1.0);
+    options.exclusive({"load", "loads"});
     options.add("hotspots", experiment_.hotspots.nodes, "the hot nodes of the pattern hotspot");
     options.add("hotspot-fraction", experiment_.hotspots.fraction,
                 "of packets that go to them; the rest are uniform", 0.0, 1.0);
@@ -44,7 +47,10 @@ class TrafficCommand : public Command {
 
   void run(Options& options, Result& result) override {
     experiment_.observer = result.observer;
-    if (find_saturation_) options.unused("load", "--find-saturation chooses the loads");
+    for (const auto* name : {"load", "loads"}) {
+      if (find_saturation_) options.unused(name, "--find-saturation chooses the loads");
+    }
+    if (!loads_.empty()) options.unused("load", "--loads gives the loads");
     if (booksim_config_) apply_booksim_config(options, result);
     check(options);
     experiment_.max_cycles = limits_.max_cycles;
@@ -55,6 +61,12 @@ class TrafficCommand : public Command {
                                        network.topology.name(), name_of(network.routing)));
     if (find_saturation_) {
       report_search(search_saturation(experiment_, result.totals), result);
+    } else if (!loads_.empty()) {
+      std::vector<LoadPoint> points;
+      for (const double load : loads_)
+        points.push_back(measure_at(experiment_, load, result.totals));
+      std::ranges::sort(points, {}, &LoadPoint::load);
+      report_curve(points, result);
     } else {
       report_run(experiment_.load, measure(experiment_, result.totals), result);
     }
@@ -83,6 +95,7 @@ class TrafficCommand : public Command {
 
   TrafficExperiment experiment_;
   RunOptions limits_;
+  std::vector<double> loads_;
   bool find_saturation_ = false;
   std::optional<std::filesystem::path> booksim_config_;
 };

@@ -77,6 +77,35 @@ void report_counters(std::span<const TrafficReport::Vc> vcs, Result& result) {
   result.text += "\nCycles of each link's virtual channels:\n" + table.text();
 }
 
+const LoadPoint* highest_stable(const std::vector<LoadPoint>& points) {
+  const LoadPoint* highest = nullptr;
+  for (const auto& point : points) {
+    if (!point.result.saturated) highest = &point;
+  }
+  return highest;
+}
+
+void report_points(std::string key, const std::vector<LoadPoint>& points, Result& result) {
+  Table table{{"offered", "accepted", "mean latency", "status"}};
+  Value::List runs;
+  for (const auto& point : points) {
+    const auto& measured = point.result;
+    const bool has_latency = !measured.saturated && measured.latency.count() > 0;
+    table.add_row({fmt::format("{:.4f}", point.load), fmt::format("{:.4f}", measured.accepted_load),
+                   has_latency ? fmt::format("{:.2f} cycles", measured.latency.mean()) : "",
+                   measured.saturated ? "saturated" : "stable"});
+    runs.emplace_back(Fields{{"offered_load", point.load},
+                             {"accepted_load", measured.accepted_load},
+                             {"latency", summary(measured.latency)},
+                             {"saturated", measured.saturated}});
+  }
+  result.text += "\n" + table.text() + "\n";
+  const LoadPoint* highest = highest_stable(points);
+  const LoadPoint& shown = highest != nullptr ? *highest : points.front();
+  report_run(shown.load, shown.result, result);
+  result.fields.push_back({std::move(key), std::move(runs)});
+}
+
 }  // namespace
 
 void report_run(double load, const TrafficResult& measured, Result& result) {
@@ -95,33 +124,19 @@ void report_run(double load, const TrafficResult& measured, Result& result) {
   if (!measured.vcs.empty()) report_counters(measured.vcs, result);
 }
 
-void report_search(const std::vector<LoadPoint>& points, Result& result) {
-  Table table{{"offered", "accepted", "mean latency", "status"}};
-  Value::List runs;
-  const LoadPoint* highest = nullptr;
-  for (const auto& point : points) {
-    const auto& measured = point.result;
-    if (!measured.saturated) highest = &point;
-    const bool has_latency = !measured.saturated && measured.latency.count() > 0;
-    table.add_row({fmt::format("{:.4f}", point.load), fmt::format("{:.4f}", measured.accepted_load),
-                   has_latency ? fmt::format("{:.2f} cycles", measured.latency.mean()) : "",
-                   measured.saturated ? "saturated" : "stable"});
-    runs.emplace_back(Fields{{"offered_load", point.load},
-                             {"accepted_load", measured.accepted_load},
-                             {"latency", summary(measured.latency)},
-                             {"saturated", measured.saturated}});
-  }
+void report_curve(const std::vector<LoadPoint>& points, Result& result) {
+  report_points("curve", points, result);
+}
 
+void report_search(const std::vector<LoadPoint>& points, Result& result) {
+  const LoadPoint* highest = highest_stable(points);
   const double saturation = highest != nullptr ? highest->load : 0;
   const double bound = points.front().result.load_bound;
   result.fields.push_back({"saturation_load", saturation});
   result.line("saturation load", fmt::format("{:.4g}", saturation),
               fmt::format("flits/node/cycle, {:.0f}% of the channel-load bound of {:.4g}",
                           100 * saturation / bound, bound));
-  result.text += "\n" + table.text() + "\n";
-  const LoadPoint& shown = highest != nullptr ? *highest : points.front();
-  report_run(shown.load, shown.result, result);
-  result.fields.push_back({"search", std::move(runs)});
+  report_points("search", points, result);
 }
 
 }  // namespace wormfold::cli

@@ -9,6 +9,8 @@
 namespace wormfold::cli {
 
 void report_run(double load, const TrafficResult& measured, Result& result);
+// These take runs by rising load, and give the details of the highest stable one.
+void report_curve(const std::vector<LoadPoint>& points, Result& result);
 void report_search(const std::vector<LoadPoint>& points, Result& result);
 
 }  // namespace wormfold::cli

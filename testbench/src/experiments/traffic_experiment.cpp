@@ -7,6 +7,7 @@
 
 #include "wormfold/channel_load.hpp"
 #include "wormfold/errors.hpp"
+#include "wormfold/observer.hpp"
 
 namespace wormfold {
 namespace {
@@ -189,16 +190,21 @@ TrafficResult measure(const TrafficExperiment& experiment, Totals& totals) {
   return run_once(shorter, bound, totals);
 }
 
-std::vector<LoadPoint> search_saturation(TrafficExperiment experiment, Totals& totals) {
+LoadPoint measure_at(TrafficExperiment experiment, double load, Totals& totals) {
+  experiment.load = load;
+  if (experiment.observer != nullptr) experiment.observer->announce(fmt::format("load {}", load));
+  return {load, measure(experiment, totals)};
+}
+
+std::vector<LoadPoint> search_saturation(const TrafficExperiment& experiment, Totals& totals) {
   constexpr int kHalvings = 7;
   validate(experiment);
   double carried = 0;
   double too_much = channel_load_bound(experiment.network, experiment.destinations());
   std::vector<LoadPoint> points;
   for (int i = 0; i < kHalvings; ++i) {
-    experiment.load = (carried + too_much) / 2;
-    points.push_back({experiment.load, measure(experiment, totals)});
-    (points.back().result.saturated ? too_much : carried) = experiment.load;
+    points.push_back(measure_at(experiment, (carried + too_much) / 2, totals));
+    (points.back().result.saturated ? too_much : carried) = points.back().load;
   }
   std::ranges::sort(points, {}, &LoadPoint::load);
   return points;

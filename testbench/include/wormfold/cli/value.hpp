@@ -53,6 +53,8 @@ struct Value {
   /// Null unless this is an object with that key.
   const Value& operator[](std::string_view key) const;
   [[nodiscard]] std::string json() const;
+  /// The same on one line, with no spaces.
+  [[nodiscard]] std::string compact_json() const;
   /// For people: no quotes, lists with commas, and nothing for null.
   [[nodiscard]] std::string text() const;
 };
