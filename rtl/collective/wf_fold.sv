@@ -203,6 +203,7 @@ module wf_fold
   assign offer_o = '{
           channel: ChannelBits'(oldest.channel),
           target0: oldest_rule.target0,
+          target1: target_t'(0),
           wanted: {oldest_rule.to_host, 1'b0, has_target_q[oldest.channel]},
           last: {3{oldest.last}},
           default: '0

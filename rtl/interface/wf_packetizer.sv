@@ -91,6 +91,7 @@ module wf_packetizer
   assign busy_o = sends || needs_head;
   assign tag_o = '{
           via: via,
+          sender: outlet_t'(0),
           lane: rule_id_t'(vc),
           first: sends && first_q,
           last: last_q,
