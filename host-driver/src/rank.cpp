@@ -57,6 +57,11 @@ void Rank::poll() {
 
 void Rank::wait_until(const std::function<bool()>& finished,
                       std::function<std::string()> describe) {
+  if (host_->fabric.listener != nullptr) {
+    // It asks at the end, when `describe` may have nothing left to look at.
+    const std::string at_first = finished() ? "wait" : describe();
+    describe = [&finished, at_first, describe] { return finished() ? at_first : describe(); };
+  }
   const Engine::Activity activity{*host_->engine, std::move(describe)};
   host_->engine->run_until(finished);
 }

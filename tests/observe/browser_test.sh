@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Usage: browser_test.sh WORMFOLD
+# Usage: browser_test.sh WORMFOLD MPI_PROGRAM
 # Opens reports in Chromium, where probe.js presses every button and says what it finds.
 set -euo pipefail
 wormfold=$(readlink -f "$1")
+program=$(readlink -f "$2")
 here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=tests/observe/viewer_setup.sh
 source "$here/viewer_setup.sh"
@@ -17,7 +18,7 @@ flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-backgrou
 report() {
   local name=$1 expected=$2 status=0
   shift 2
-  "$wormfold" "$@" --report "$name.html" >/dev/null 2>"$name.err" || status=$?
+  "$wormfold" "$1" --report "$name.html" "${@:2}" >/dev/null 2>"$name.err" || status=$?
   ((status == expected)) || fail "$* exited with $status: $(<"$name.err")"
   printf '<script>%s</script>' "$(<"$here/probe.js")" >>"$name.html"
   chromium "${flags[@]}" --dump-dom "file://$scratch/$name.html" >"$name.dom" 2>"$name.log"
@@ -47,6 +48,10 @@ report hypercube 0 compare allreduce --topology hypercube:3 --sizes 8,1KiB --alg
 expect hypercube.txt "sizes: 3 series" "speed-up: 2 series" \
   "sizes.csv: 4 rows of bytes,algorithm,cycles,lower_bound_cycles" \
   "links: 8 node, 24 link" "tree: 8 node, 7 branch" "shown Load on each link: offload, 1024 B"
+
+report mpi 0 mpirun -n 6 --topology torus:3x2 --algorithm offload --trace mpi.json "$program"
+expect mpi.txt "links: 6 node, 24 link" "tree: 6 node, 5 branch"
+grep -q '"name":"MPI_Reduce: ' mpi.json || fail "the trace names no MPI call"
 
 report failed 3 collective barrier --topology mesh:2x2 --max-cycles 5
 expect failed.txt "links: 4 node, 8 link" "error the limit of 5 cycles is reached:"

@@ -185,6 +185,20 @@ TEST_CASE("a timeline shows the call that a deadlock cut short") {
   CHECK(last.end == 70);
 }
 
+TEST_CASE("a timeline names a wait by what it waited for") {
+  Timeline timeline;
+  const auto program = [](Rank& rank) {
+    std::vector<int> data(1);
+    if (rank.id() == 0) return rank.world().send(data, 1);
+    Request request = rank.world().ireceive(data, 0);
+    rank.wait_until([&] { return request.ready(); },
+                    [&] { return request.ready() ? "nothing" : "a message"; });
+    request.wait();
+  };
+  Simulation{{}, {}, {.nodes = {node_at(0), node_at(1)}, .observer = &timeline}}.run(program);
+  CHECK(Viewed{timeline}.tracks.at("rank 1").front().name == "a message");
+}
+
 TEST_CASE("a full timeline says from which cycle it leaves things out") {
   Timeline timeline;
   for (Cycles cycle = 0; cycle < Timeline::kMaxSlices; ++cycle)
