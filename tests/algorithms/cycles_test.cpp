@@ -109,6 +109,25 @@ TEST_CASE("formulas hold within 15% and auto within 10% on many more", "[.long]"
   check_random_calls(1000, 400);
 }
 
+TEST_CASE("formulas hold near the push size and on uneven or scattered or half-duplex groups") {
+  const auto error = [](const CollectiveExperiment& experiment, const char* algorithm) {
+    return error_of_formula(*compared(experiment, {{algorithm}}).find(algorithm));
+  };
+  CHECK(error(call_on("hypercube:5", scan, 2328), "recursive-doubling") <= 0.15);
+  CHECK(error(call_on("hypercube:4", broadcast, 2912), "disjoint-trees") <= 0.15);
+  CHECK(error(call_on("torus:3x3", allreduce, 456), "recursive-doubling") <= 0.15);
+
+  CollectiveExperiment scattered = call_on("mesh:6x6", reduce, 480);
+  for (const int node : {14, 24, 25, 21, 8, 10, 34, 29, 7}) {
+    scattered.run.nodes.push_back(node_at(node));
+  }
+  CHECK(error(scattered, "neighbor-tree") <= 0.15);
+
+  CollectiveExperiment half_duplex = call_on("hypercube:4", reduce, 384);
+  half_duplex.network.host_full_duplex = false;
+  CHECK(error(half_duplex, "offload") <= 0.15);
+}
+
 TEST_CASE("offload's formula knows of stripes") {
   for (const char* topology : {"hypercube:4", "torus:4x4", "mesh:4x4"}) {
     CollectiveExperiment experiment = call_on(topology, broadcast, 8 << 10);

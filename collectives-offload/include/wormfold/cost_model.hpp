@@ -28,7 +28,7 @@ struct CostParameters {
 
 struct Estimate {
   double cycles = 0;
-  /// Whether messages compete for links, which a formula can only approximate.
+  /// Whether messages compete for links or ports, which a formula can only approximate.
   bool contended = false;
 
   friend Estimate operator+(const Estimate& a, const Estimate& b) {

@@ -53,12 +53,7 @@ void neighbors(ScheduleBuilder& s) {
 }
 
 Estimate neighbors_cost(const CostModel& model, const Call& call) {
-  const double bytes = most_bytes(call);
-  const auto [rounds, depth, hops] = neighbor_tree_shape(model.group, call.root);
-  if (depth == 0) return {};
-  const double combining = model.combining(bytes);
-  return depth * (model.message(bytes, {.hops = 1.0 * hops / depth}) + Estimate{combining}) +
-         Estimate{(rounds - depth) * (combining + model.port(bytes))};
+  return neighbor_reduce_cost(model, call.root, most_bytes(call));
 }
 
 void pipeline(ScheduleBuilder& s) {

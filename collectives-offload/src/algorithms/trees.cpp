@@ -115,6 +115,8 @@ struct NeighborTree {
   int root = kNobody;
   std::vector<TreeLinks> links;
   NeighborTreeShape shape;
+  /// Every child before its parent.
+  std::vector<int> upward;
 };
 
 NeighborTree make_neighbor_tree(const Group& group, int root) {
@@ -129,6 +131,7 @@ NeighborTree make_neighbor_tree(const Group& group, int root) {
   std::vector<NeighborTreeShape> below(group.size());
   for (const auto& entry : farthest_first) {
     const int rank = entry.second;
+    tree.upward.push_back(rank);
     auto& children = tree.links[rank].children;
     std::ranges::stable_sort(children,
                              [&](int a, int b) { return below[a].rounds > below[b].rounds; });
@@ -147,6 +150,18 @@ NeighborTree make_neighbor_tree(const Group& group, int root) {
   }
   tree.shape = below[root];
   tree.shape.hops = -farthest_first.front().first;
+  return tree;
+}
+
+std::shared_ptr<const NeighborTree> latest_neighbor_tree(const Group& group, int root) {
+  // Only the latest tree is kept: one for every root would take O(p^2) memory.
+  using Latest = std::shared_ptr<const NeighborTree>;
+  Latest& latest = group.layout().remember("neighbor tree", 0, [] { return Latest{}; });
+  Latest tree = std::atomic_load(&latest);
+  if (!tree || tree->root != root) {
+    tree = std::make_shared<const NeighborTree>(make_neighbor_tree(group, root));
+    std::atomic_store(&latest, tree);
+  }
   return tree;
 }
 
@@ -213,15 +228,30 @@ Estimate binomial_gather_cost(const CostModel& model, int root, double block) {
 }
 
 TreeLinks neighbor_tree(const Group& group, int root, int rank) {
-  // Only the latest tree is kept: one for every root would take O(p^2) memory.
-  using Latest = std::shared_ptr<const NeighborTree>;
-  Latest& latest = group.layout().remember("neighbor tree", 0, [] { return Latest{}; });
-  Latest tree = std::atomic_load(&latest);
-  if (!tree || tree->root != root) {
-    tree = std::make_shared<const NeighborTree>(make_neighbor_tree(group, root));
-    std::atomic_store(&latest, tree);
+  return latest_neighbor_tree(group, root)->links[rank];
+}
+
+Estimate neighbor_reduce_cost(const CostModel& model, int root, double bytes) {
+  if (bytes == 0) return {};
+  const auto tree = latest_neighbor_tree(model.group, root);
+  const double port = model.port(bytes);
+  std::vector<double> done(model.group.size());
+  bool contended = false;
+  for (const int rank : tree->upward) {
+    const auto& children = tree->links[rank].children;
+    double port_free = 0;
+    for (auto child = children.rbegin(); child != children.rend(); ++child) {
+      const Traffic way{1.0 * model.group.distance(*child, rank)};
+      const double alone = done[*child] + model.message(bytes, way).cycles;
+      const double start = alone - model.stream(bytes);
+      // Two messages that meet at the port hold each other up.
+      const double overlap = std::clamp(port_free - start, 0.0, port);
+      contended = contended || overlap > 0;
+      port_free = std::max(port_free, start) + port;
+      done[rank] = std::max({done[rank] + overlap, alone, port_free}) + model.combining(bytes);
+    }
   }
-  return tree->links[rank];
+  return {done[root], contended};
 }
 
 NeighborTreeShape neighbor_tree_shape(const Group& group, int root) {

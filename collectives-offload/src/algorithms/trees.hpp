@@ -56,6 +56,7 @@ struct NeighborTreeShape {
   int hops = 0;
 };
 NeighborTreeShape neighbor_tree_shape(const Group& group, int root);
+Estimate neighbor_reduce_cost(const CostModel& model, int root, double bytes);
 
 /// The embedded ring, cut open before the root.
 TreeLinks ring_chain(const Group& group, int root, int rank);
