@@ -32,6 +32,10 @@ TEST_CASE("a slice of the stress runs passes and reaches the rare cases") {
   CHECK(3 * counts.offloaded > counts.collectives);
   CHECK(counts.out_of_channels > 0);
   CHECK(counts.disagreements > 0);
+  CHECK(counts.protocol.dropped > 0);
+  CHECK(counts.protocol.lost_datagrams > 0);
+  CHECK(counts.protocol.lost_acknowledgements > 0);
+  CHECK(counts.link_errors > 0);
 }
 
 TEST_CASE("a failed stress run prints the command that repeats it") {

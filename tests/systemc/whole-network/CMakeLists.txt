@@ -4,17 +4,20 @@ target_compile_options(whole_networks PRIVATE -w)
 
 # wf_network as one SystemC model. The runs are short, so compiling counts for more than running.
 function(verilate_network prefix)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" STAND_INS)
   set(rtl ${PROJECT_SOURCE_DIR}/rtl)
   verilate(whole_networks SYSTEMC PREFIX ${prefix} TOP_MODULE wf_network
-    SOURCES ${rtl}/wf_pkg.sv ${rtl}/wf_network.sv
+    SOURCES ${rtl}/wf_pkg.sv ${arg_STAND_INS} ${rtl}/wf_network.sv
     INCLUDE_DIRS ${rtl} ${rtl}/alu ${rtl}/collective ${rtl}/common ${rtl}/interface ${rtl}/router
     OPT_FAST -O0 OPT_SLOW -O0 OPT_GLOBAL -O0
-    VERILATOR_ARGS -Wall --output-split 0 --pins-bv 65 ${ARGN})
+    VERILATOR_ARGS -Wall --output-split 0 --pins-bv 65 ${arg_UNPARSED_ARGUMENTS})
 endfunction()
 
 verilate_network(Vmesh -GRadix0=3 -GRadix1=2)
 verilate_network(Vslow_ring -GDims=1 -GTorus=1'b1 -GRadix0=5 -GLinkLatency=1 -GLinkCyclesPerFlit=2)
 verilate_network(Vhypercube -GHypercube=1'b1 -GDims=2)
+verilate_network(Vnoisy_line -GDims=1 -GRadix0=4 -GLinkLatency=1 -GRetryWindow=32
+  STAND_INS ${CMAKE_CURRENT_SOURCE_DIR}/noisy_link.sv)
 
 get_target_property(generated whole_networks INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(whole_networks SYSTEM INTERFACE ${generated})

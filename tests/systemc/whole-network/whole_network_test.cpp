@@ -1,16 +1,20 @@
 // Skipping idle nodes, clocks and cycles must be invisible. So the hosts' pins are recorded in the
 // fast model, and played into wf_network as one SystemC model in which nothing is skipped.
 #include <array>
+#include <cstdio>
+#include <cstring>
 #include <numeric>
 #include <random>
 #include <systemc>
 
 #include "Vhypercube.h"
 #include "Vmesh.h"
+#include "Vnoisy_line.h"
 #include "Vslow_ring.h"
 #include "kernel.hpp"
 #include "recording.hpp"
 #include "support/catch.hpp"
+#include "wormfold/link_faults.hpp"
 #include "wormfold/simulation.hpp"
 
 using namespace wormfold;
@@ -116,8 +120,9 @@ class WholeNetwork {
   Model model_{"network"};
 };
 
-/// Messages and collectives of two groups at once, with late ranks and idle stretches between.
-void mixed_program(Rank& rank) {
+/// Messages and collectives of two groups at once, and datagrams, with late ranks and idle
+/// stretches between.
+void mixed_program(Rank& rank, std::uint64_t& dropped) {
   Communicator& world = rank.world();
   const int last = rank.size() - 1;
   std::optional<Communicator> ends;
@@ -144,10 +149,13 @@ void mixed_program(Rank& rank) {
     world.broadcast(std::span{shorts}, round);
     world.reduce(std::span{reals}, Op::sum, last - round);
     world.scan(std::span{reals}, Op::sum);
+    rank.compute(random() % 300);
+    world.broadcast(std::span{shorts}, round, {round == 3 ? "push-pull" : "simple-multicast"});
     rank.compute(150);
     world.barrier();
   }
   if (ends) ends->free();
+  dropped += rank.broadcast_counters().dropped;
 }
 
 template <typename Model>
@@ -159,7 +167,10 @@ void compare_models(const NetworkConfig& config) {
   Simulation simulation{config,
                         {.costs = {.startup = 3}, .algorithm = "offload"},
                         {.stall_rate = 0.2, .make_fabric = record}};
-  const Report report = simulation.run(mixed_program);
+  std::uint64_t dropped = 0;
+  const Report report = simulation.run([&](Rank& rank) { mixed_program(rank, dropped); });
+  CHECK(dropped > 0);
+  CHECK((report.link_errors.repeated > 1000) == config.has_link_faults());
   REQUIRE(frames.size() + 100 < report.cycles);  // some cycles were skipped
 
   WholeNetwork<Model> whole;
@@ -186,7 +197,28 @@ void compare_models(const NetworkConfig& config) {
   CHECK(results > 2000);
 }
 
+NetworkConfig noisy_line() {
+  return {.topology = Topology::mesh({4}), .link_latency = 1, .link_error_rate = 0.1};
+}
+
 }  // namespace
+
+/// For noisy_link.sv, whose place in the hierarchy names the end that it leads to.
+extern "C" long long flipped_bits(const char* link, long long cycle, int field) {
+  static const LinkFaults faults{noisy_line()};
+  Wiring::End to;
+  std::sscanf(std::strstr(link, "g_node"), "g_node[%u].g_port[%u]", &to.node, &to.port);
+  std::uint64_t data = 0;
+  std::uint32_t tag = 0;
+  std::uint32_t credit = 0;
+  std::uint64_t frame = 0;
+  faults(to, cycle, {std::as_writable_bytes(std::span{&data, 1}), tag, credit, frame});
+  return static_cast<long long>(std::array<std::uint64_t, 4>{data, tag, credit, frame}[field]);
+}
+
+TEST_CASE("the fast model and the whole network agree in every cycle on links that retry") {
+  compare_models<Vnoisy_line>(noisy_line());
+}
 
 TEST_CASE("the fast model and the whole network agree in every cycle on a mesh") {
   compare_models<Vmesh>({.topology = Topology::mesh({3, 2})});
