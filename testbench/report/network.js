@@ -59,24 +59,31 @@ class Layout {
       (WIDTH - columns * this.cell) / 2 + (x + 0.7) * this.cell,
       top + (y + 0.7) * this.cell,
     ]);
+    this.hasPlanes = !run.topology.startsWith("hypercube");
     this.hasEdges =
       run.topology.startsWith("torus") && (run.radices.length > 1 || cells.length <= 8);
   }
 
   /**
    * A link keeps to the right of its way, and bends if it is long. One that wraps around a plane
-   * leaves by one edge and comes in by the other.
+   * leaves by one edge and comes in by the other, and one between planes is a slanting stub at each
+   * end.
    * @param {Link} link @param {number} aside in cells
    */
   path({ from, to, port, dimension }, aside) {
     const [a, b] = [this.places[from], this.places[to]];
     const length = Math.hypot(b[0] - a[0], b[1] - a[1]);
-    const wraps = this.hasEdges && dimension < 2 && (port % 2 === 0) !== to > from;
-    const [dx, dy] = [0, 1].map((axis) => ((wraps ? -1 : 1) * (b[axis] - a[axis])) / length);
+    const sense = port % 2 === 0 ? 1 : -1;
+    const slants = this.hasPlanes && dimension >= 2;
+    const wraps = this.hasEdges && sense !== Math.sign(to - from);
+    const [dx, dy] = slants
+      ? [dimension === 2 ? 1 : -1, -1].map((part) => sense * part * Math.SQRT1_2)
+      : [0, 1].map((axis) => ((wraps ? -1 : 1) * (b[axis] - a[axis])) / length);
     const at = ([x, y], ahead, right = aside * this.cell) =>
       `${(x + dx * ahead - dy * right).toFixed(2)},${(y + dy * ahead + dx * right).toFixed(2)}`;
     const [start, end] = [at(a, this.radius), at(b, -this.radius * 1.15)];
-    if (wraps) return `M${start}L${at(a, this.cell * 0.6)}M${at(b, -this.cell * 0.6)}L${end}`;
+    const stub = this.cell * 0.55;
+    if (slants || wraps) return `M${start}L${at(a, stub)}M${at(b, -stub)}L${end}`;
     if (length < this.cell * 1.01) return `M${start}L${end}`;
     const bend = this.cell * (0.3 + 0.55 * Math.min(1, length / this.cell / 5));
     return `M${start}Q${at(a, length / 2, bend)} ${end}`;
@@ -177,24 +184,21 @@ function drawHeatMap(run, isShown) {
 }
 
 /**
- * What the collective flits show of the rules. A tree's link joins two fold rules, and has fan rules
- * for its way back. Others, such as a scan's chain, lead one way and belong to tree 0.
+ * What the collective flits show of the rules. A tree's branch joins two fold rules, and the fan
+ * rules of its way back are left out. A scan's chain and a datagram's copies count as tree 0.
  * @param {Run} run
  */
 function branchesOf(run) {
   const links = linksOf(run);
-  const steps = run.rules.map(([link, from_rule, to_rule]) => ({
+  const steps = run.rules.map(([link, from_rule, to_rule, scans]) => ({
     ...links[link],
     from_rule,
     to_rule,
+    scans,
   }));
-  const joins = (step, engine) =>
-    step.from_rule.startsWith(engine) && step.to_rule.startsWith(engine);
-  const waysOf = (engine) =>
-    new Set(steps.filter((step) => joins(step, engine)).map(({ from, to }) => `${from} ${to}`));
-  const [up, down] = [waysOf("fold"), waysOf("fan")];
-  const leadsUp = (step) => joins(step, "fold") && down.has(`${step.to} ${step.from}`);
-  const leadsDown = (step) => joins(step, "fan") && up.has(`${step.to} ${step.from}`);
+  const leadsUp = (step) => !step.scans && step.to_rule.startsWith("fold");
+  const up = new Set(steps.filter(leadsUp).map(({ from, to }) => `${from} ${to}`));
+  const leadsDown = (step) => !step.scans && !leadsUp(step) && up.has(`${step.to} ${step.from}`);
 
   const above = new Map(
     steps
@@ -221,9 +225,13 @@ function drawTrees(run, isShown) {
   const { branches, tops } = branchesOf(run);
   if (branches.length === 0) return;
   const layout = new Layout(run);
+  const shapes = [
+    ["", "tree"][tops.length] ?? "trees",
+    branches.some(({ scans }) => scans) && "chain",
+  ];
   const svg = addFigure("#network", {
     id: "tree",
-    title: `The collective's ${["chain", "tree"][tops.length] ?? "trees"}`,
+    title: `The collective's ${shapes.filter(Boolean).join(" and ")}`,
     height: layout.height + 44,
     rows: branches,
     caption:
@@ -251,7 +259,14 @@ function drawTrees(run, isShown) {
     })
     .append("path")
     .attr({ d: "M0,-5L10,0L0,5", fill: (colour) => colour });
-  const aside = tops.length === 1 ? 0 : 0.065;
+  // Branches that share a link lie side by side.
+  const aside = branches.every(({ tree }) => tree === 1) ? 0 : 0.055;
+  const sharing = new Map();
+  const asideOf = ({ from, port }) => {
+    const before = sharing.get(`${from} ${port}`) ?? 0;
+    sharing.set(`${from} ${port}`, before + 1);
+    return aside + 0.08 * (before % 3);
+  };
   svg
     .append("g")
     .attr({ fill: "none", stroke: "#e9ecf1", "stroke-width": layout.cell * 0.015 })
@@ -268,7 +283,7 @@ function drawTrees(run, isShown) {
     .enter()
     .append("path")
     .attr("class", "branch")
-    .attr("d", (branch) => layout.path(branch, aside))
+    .attr("d", (branch) => layout.path(branch, asideOf(branch)))
     .attr("stroke", (branch) => colours[colourOf(branch)])
     .attr("marker-end", (branch) => `url(#arrow${colourOf(branch)})`)
     .append("title")

@@ -107,7 +107,7 @@ function drawPage() {
   const { command, result, config, runs } = JSON.parse(document.getElementById("data").textContent);
   const subject =
     config.collective ??
-    config.program?.split(",")[0] ??
+    config.program?.split(",")[0].split("/").at(-1) ??
     (config.pattern ? `${config.pattern} traffic` : "stress");
   document.title = `${subject} on ${runs[0]?.topology ?? config.topology}`;
   d3.select("h1").text(document.title);

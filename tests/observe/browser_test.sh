@@ -49,6 +49,10 @@ expect hypercube.txt "sizes: 3 series" "speed-up: 2 series" \
   "sizes.csv: 4 rows of bytes,algorithm,cycles,lower_bound_cycles" \
   "links: 8 node, 24 link" "tree: 8 node, 7 branch" "shown Load on each link: offload, 1024 B"
 
+# The chain runs along the first row and back, down a link, and along the second row.
+report scan 0 collective scan --topology mesh:3x2 --algorithm offload
+expect scan.txt "tree: 6 node, $((5 + 7)) branch" "tree: 1 marked"
+
 report mpi 0 mpirun -n 6 --topology torus:3x2 --algorithm offload --trace mpi.json "$program"
 expect mpi.txt "links: 6 node, 24 link" "tree: 6 node, 5 branch"
 grep -q '"name":"MPI_Reduce: ' mpi.json || fail "the trace names no MPI call"

@@ -41,6 +41,7 @@ for (const row of document.querySelectorAll("#config dl div")) {
 }
 for (const figure of document.querySelectorAll("figure")) {
   found(`${figure.id}: ${partsOf(figure)}`);
+  found(`${figure.id}: ${figure.querySelectorAll(".node circle:not([fill=white])").length} marked`);
   for (const button of figure.querySelectorAll("button")) button.click();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "observe/links.hpp"
+#include "wormfold/call.hpp"
 
 namespace wormfold {
 
@@ -17,13 +18,18 @@ void LinkCensus::measure(Cycles first, Cycles end) {
   std::ranges::fill(runs_.back().links, Link{});
 }
 
-void LinkCensus::flit(Cycles cycle, Wiring::End to, const hw::FlitTag& tag,
-                      std::uint64_t /*word*/) {
+void LinkCensus::flit(Cycles cycle, Wiring::End to, const hw::FlitTag& tag, std::uint64_t word) {
   Run& run = runs_.back();
   if (!run.measured.holds(cycle)) return;
   Link& link = run.links[to.node * run.topology.ports() + to.port];
   ++link.flits;
-  if (tag.collective) link.rules.emplace(tag.sender.rule.pack(), tag.lane.pack());
+  if (!tag.collective) return;
+  Stream& stream = link.streams[{tag.sender.rule.pack(), tag.lane.pack()}];
+  if (!stream.in_operation && !tag.last) {
+    const auto call = static_cast<Collective>(hw::Operation::unpack(word).call);
+    stream.scans |= call == Collective::scan || call == Collective::exscan;
+  }
+  stream.in_operation = !tag.last;
 }
 
 void LinkCensus::end(Cycles last_edge) {
@@ -43,9 +49,9 @@ cli::Fields LinkCensus::describe(const Run& run) {
       const auto from = topology.neighbor(node_at(node), port);
       if (!from) continue;
       const Link& link = run.links[node * ports + port];
-      for (const auto& [sender, taker] : link.rules) {
-        rules.emplace_back(List{links.size(), rule_name(hw::RuleId::unpack(sender)),
-                                rule_name(hw::RuleId::unpack(taker))});
+      for (const auto& [ends, stream] : link.streams) {
+        rules.emplace_back(List{links.size(), rule_name(hw::RuleId::unpack(ends.first)),
+                                rule_name(hw::RuleId::unpack(ends.second)), stream.scans});
       }
       links.emplace_back(List{index(*from), node, topology.opposite(port), link.flits});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,10 +23,17 @@ class LinkCensus : public Observer {
   void end(Cycles last_edge) override;
 
  private:
+  /// The collective flits from one rule to another.
+  struct Stream {
+    bool in_operation = false;
+    /// It is part of a chain: a tree carries only a scan's header.
+    bool scans = false;
+  };
+
   struct Link {
     std::uint64_t flits = 0;
-    /// The rule that sent collective flits and the rule that took them, both packed.
-    std::set<std::pair<std::uint64_t, std::uint64_t>> rules;
+    /// By the two rules, packed.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Stream> streams;
   };
 
   struct Run {
