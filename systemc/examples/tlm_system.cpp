@@ -1,8 +1,10 @@
 // The network inside a design of your own: your sc_main, your clock, and on each node your
 // processor and your memory. Only TLM-2.0 sockets and an interrupt line join them to the network.
+// With --no-dmi, the memories grant no direct pointers.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <map>
 #include <numeric>
@@ -26,8 +28,9 @@ class Memory : public sc_core::sc_module {
 
   tlm_utils::simple_target_socket<Memory> socket{"socket"};
 
-  explicit Memory(const sc_module_name& name) : sc_module{name} {
-    socket.register_get_direct_mem_ptr(this, &Memory::grant);
+  Memory(const sc_module_name& name, bool grants_pointers) : sc_module{name} {
+    socket.register_b_transport(this, &Memory::transport);
+    if (grants_pointers) socket.register_get_direct_mem_ptr(this, &Memory::grant);
   }
 
   std::span<std::byte> at(dma::Buffer buffer) {
@@ -35,6 +38,17 @@ class Memory : public sc_core::sc_module {
   }
 
  private:
+  void transport(tlm::tlm_generic_payload& access, sc_time& delay) {
+    const dma::Buffer range{access.get_address(), access.get_data_length()};
+    if (range.bytes > kBytes || range.address - kBase > kBytes - range.bytes) {
+      return access.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    }
+    if (access.is_read()) std::memcpy(access.get_data_ptr(), at(range).data(), range.bytes);
+    if (access.is_write()) std::memcpy(at(range).data(), access.get_data_ptr(), range.bytes);
+    delay += sc_time{20, sc_core::SC_NS};
+    access.set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+
   bool grant(tlm::tlm_generic_payload& /*request*/, tlm::tlm_dmi& pointer) {
     pointer.set_dmi_ptr(reinterpret_cast<unsigned char*>(bytes_.data()));
     pointer.set_start_address(kBase);
@@ -43,7 +57,7 @@ class Memory : public sc_core::sc_module {
     return true;
   }
 
-  std::vector<std::byte> bytes_{kBytes};
+  std::vector<std::byte> bytes_ = std::vector<std::byte>(kBytes);
 };
 
 /// Runs Wormfold's driver, as a board support package would: it implements wormfold::Device with
@@ -202,7 +216,8 @@ void program(wormfold::Rank& rank) {
 
 }  // namespace
 
-int sc_main(int /*argc*/, char* /*argv*/[]) {
+int sc_main(int argc, char* argv[]) {
+  const bool uses_dmi = argc < 2 || std::string_view{argv[1]} != "--no-dmi";
   const wormfold::NetworkConfig config{.topology = wormfold::Topology::mesh({3, 3})};
   const int nodes = static_cast<int>(config.topology.size());
 
@@ -221,7 +236,7 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   std::deque<Processor> processors;
   sc_core::sc_vector<sc_core::sc_signal<bool>> interrupts{"interrupts", config.topology.size()};
   for (int node = 0; node < nodes; ++node) {
-    auto& memory = memories.emplace_back(sc_core::sc_gen_unique_name("memory"));
+    auto& memory = memories.emplace_back(sc_core::sc_gen_unique_name("memory"), uses_dmi);
     auto& processor = processors.emplace_back(sc_core::sc_gen_unique_name("processor"), clock,
                                               memory, cluster, node, run_and_count);
     processor.bus.bind(network.registers[node]);
@@ -231,7 +246,6 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   }
 
   sc_core::sc_start(100, sc_core::SC_US);
-  fmt::print("{} of {} processors had the right answers by {}\n", finished, nodes,
-             sc_core::sc_time_stamp().to_string());
+  fmt::print("{} of {} processors had the right answers\n", finished, nodes);
   return finished == nodes ? 0 : 1;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
 #include "wormfold/errors.hpp"
 
@@ -50,21 +51,19 @@ tlm::tlm_response_status TlmNode::transport(tlm::tlm_generic_payload& access) {
   if (access.get_data_length() != bytes || access.get_streaming_width() < bytes) {
     return tlm::TLM_BURST_ERROR_RESPONSE;
   }
+  const std::lock_guard one_at_a_time{bus_};
   if (address < dma::kPost) return access_rtl(access);
   if (access.is_read() != (address == dma::kEvent)) return tlm::TLM_COMMAND_ERROR_RESPONSE;
   if (address == dma::kPost) return post(written<dma::Descriptor>(access));
   if (address == dma::kCollect) return collect(written<dma::Buffer>(access));
-  answer(access, take_event());
-  return tlm::TLM_OK_RESPONSE;
+  return take_event(access);
 }
 
 tlm::tlm_response_status TlmNode::access_rtl(tlm::tlm_generic_payload& access) {
-  bus_.lock();
   port_.access(static_cast<hw::Register>(access.get_address()),
                access.is_write() ? std::optional{written<std::uint32_t>(access)} : std::nullopt);
   sc_core::wait(answered_);
   if (access.is_read()) answer(access, port_.read_value());
-  bus_.unlock();
   return tlm::TLM_OK_RESPONSE;
 }
 
@@ -88,8 +87,8 @@ bool TlmNode::is_valid(const dma::Descriptor& descriptor) const {
 
 tlm::tlm_response_status TlmNode::post(const dma::Descriptor& descriptor) try {
   if (!is_valid(descriptor)) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-  const auto from = map(descriptor.from, tlm::TLM_READ_COMMAND);
-  const auto to = map(descriptor.to, tlm::TLM_WRITE_COMMAND);
+  auto from = TlmWindow::open(memory_, descriptor.from, tlm::TLM_READ_COMMAND);
+  auto to = TlmWindow::open(memory_, descriptor.to, tlm::TLM_WRITE_COMMAND);
   if (!from || !to) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
 
   const auto key = static_cast<unsigned>(descriptor.key);
@@ -99,39 +98,45 @@ tlm::tlm_response_status TlmNode::post(const dma::Descriptor& descriptor) try {
                               .header = hw::Operation::unpack(descriptor.header),
                               .stream_bytes = descriptor.stream_bytes,
                               .operand_offset = descriptor.operand_offset,
-                              .operand = *from,
+                              .operand = from->bytes(),
                               .result_rule = hw::RuleId::unpack(descriptor.result_rule),
                               .result_offset = descriptor.result_offset,
-                              .result = *to});
+                              .result = to->bytes()});
   } else if (descriptor.kind == Kind::receive) {
-    port_.messages().post(descriptor.ticket, Device::Receive{node_at(descriptor.peer), key, *to});
+    port_.messages().post(descriptor.ticket,
+                          Device::Receive{node_at(descriptor.peer), key, to->bytes()});
   } else {
     port_.messages().post(descriptor.ticket,
-                          Device::Send{static_cast<unsigned>(descriptor.peer), key, *from,
+                          Device::Send{static_cast<unsigned>(descriptor.peer), key, from->bytes(),
                                        descriptor.kind == Kind::configure});
   }
-  posted_[descriptor.ticket] = descriptor;
+  posted_.emplace(descriptor.ticket, Posted{std::move(*from), std::move(*to)});
   return tlm::TLM_OK_RESPONSE;
 } catch (const Error& refusal) {
   SC_REPORT_WARNING("wormfold", refusal.what());
   return tlm::TLM_GENERIC_ERROR_RESPONSE;
 }
 
-dma::Event TlmNode::take_event() {
-  if (!has_event()) return {};
+tlm::tlm_response_status TlmNode::take_event(tlm::tlm_generic_payload& access) {
+  if (!has_event()) {
+    answer(access, dma::Event{});
+    return tlm::TLM_OK_RESPONSE;
+  }
   const Device::Event& oldest = port_.events().front();
   if (const auto* arrived = std::get_if<Device::Arrived>(&oldest)) {
-    return {.kind = dma::Event::Kind::arrived,
-            .source = index(arrived->source),
-            .key = arrived->key,
-            .bytes = arrived->data.size()};
+    answer(access, dma::Event{.kind = dma::Event::Kind::arrived,
+                              .source = index(arrived->source),
+                              .key = arrived->key,
+                              .bytes = arrived->data.size()});
+    return tlm::TLM_OK_RESPONSE;
   }
   const auto completed = std::get<Device::Completed>(oldest);
   port_.events().pop_front();
-  posted_.erase(completed.ticket);
-  return {.kind = dma::Event::Kind::completed,
-          .ticket = completed.ticket,
-          .disagreement = completed.disagreement.pack()};
+  answer(access, dma::Event{.kind = dma::Event::Kind::completed,
+                            .ticket = completed.ticket,
+                            .disagreement = completed.disagreement.pack()});
+  const bool stored = posted_.extract(completed.ticket).mapped().to.write_back(memory_);
+  return stored ? tlm::TLM_OK_RESPONSE : tlm::TLM_ADDRESS_ERROR_RESPONSE;
 }
 
 tlm::tlm_response_status TlmNode::collect(dma::Buffer buffer) {
@@ -140,35 +145,18 @@ tlm::tlm_response_status TlmNode::collect(dma::Buffer buffer) {
   if (arrived == nullptr || buffer.bytes < arrived->data.size()) {
     return tlm::TLM_GENERIC_ERROR_RESPONSE;
   }
-  const auto to = map(buffer, tlm::TLM_WRITE_COMMAND);
+  auto to =
+      TlmWindow::open(memory_, {buffer.address, arrived->data.size()}, tlm::TLM_WRITE_COMMAND);
   if (!to) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  std::ranges::copy(arrived->data, to->begin());
+  std::ranges::copy(arrived->data, to->bytes().begin());
+  if (!to->write_back(memory_)) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   port_.events().pop_front();
   return tlm::TLM_OK_RESPONSE;
 }
 
-std::optional<std::span<std::byte>> TlmNode::map(dma::Buffer buffer, tlm::tlm_command command) {
-  if (buffer.bytes == 0) return std::span<std::byte>{};
-  tlm::tlm_generic_payload request;
-  request.set_command(command);
-  request.set_address(buffer.address);
-  tlm::tlm_dmi grant;
-  const bool granted = memory_->get_direct_mem_ptr(request, grant) &&
-                       (request.is_read() ? grant.is_read_allowed() : grant.is_write_allowed()) &&
-                       buffer.address >= grant.get_start_address() &&
-                       buffer.address <= grant.get_end_address() &&
-                       buffer.bytes - 1 <= grant.get_end_address() - buffer.address;
-  if (!granted) return std::nullopt;
-  auto* start = reinterpret_cast<std::byte*>(grant.get_dmi_ptr());
-  return std::span{start + (buffer.address - grant.get_start_address()), buffer.bytes};
-}
-
 bool TlmNode::uses(std::uint64_t first, std::uint64_t last) const {
-  const auto overlaps = [&](dma::Buffer buffer) {
-    return buffer.bytes > 0 && buffer.address <= last && buffer.address + buffer.bytes - 1 >= first;
-  };
   return std::ranges::any_of(posted_, [&](const auto& entry) {
-    return overlaps(entry.second.from) || overlaps(entry.second.to);
+    return entry.second.from.points_into(first, last) || entry.second.to.points_into(first, last);
   });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <span>
 
 #include "host_port.hpp"
+#include "tlm_window.hpp"
 #include "wormfold/tlm_network.hpp"
 
 namespace wormfold {
@@ -11,9 +11,7 @@ namespace wormfold {
 /// Turns one node's TLM transactions into work for its HostPort.
 class TlmNode {
  public:
-  using Memory = tlm::tlm_initiator_socket<>;
-
-  TlmNode(const NetworkConfig& config, NodeId node, Memory& memory)
+  TlmNode(const NetworkConfig& config, NodeId node, MemorySocket& memory)
       : config_{config}, node_{node}, memory_{memory}, port_{config, node, nullptr, 0} {}
 
   /// Everything but the edge itself. Returns whether the node was driven.
@@ -25,21 +23,24 @@ class TlmNode {
   [[nodiscard]] bool uses(std::uint64_t first, std::uint64_t last) const;
 
  private:
+  struct Posted {
+    TlmWindow from;
+    TlmWindow to;
+  };
+
   tlm::tlm_response_status access_rtl(tlm::tlm_generic_payload& access);
   tlm::tlm_response_status post(const dma::Descriptor& descriptor);
   tlm::tlm_response_status collect(dma::Buffer buffer);
-  dma::Event take_event();
+  tlm::tlm_response_status take_event(tlm::tlm_generic_payload& access);
   [[nodiscard]] bool is_valid(const dma::Descriptor& descriptor) const;
-  /// Nothing if the memory grants no pointer to all of it.
-  std::optional<std::span<std::byte>> map(dma::Buffer buffer, tlm::tlm_command command);
 
   const NetworkConfig& config_;
   NodeId node_;
-  Memory& memory_;
+  MemorySocket& memory_;
   HostPort port_;
   sc_core::sc_mutex bus_;
   sc_core::sc_event answered_;
-  std::map<Device::Ticket, dma::Descriptor> posted_;
+  std::map<Device::Ticket, Posted> posted_;
 };
 
 }  // namespace wormfold

@@ -69,7 +69,8 @@ class TlmNetwork : public sc_core::sc_module {
   sc_core::sc_in<bool> clock;
   /// By node. Call b_transport from a thread: an access to the RTL waits for its AXI4-Lite cycles.
   sc_core::sc_vector<tlm_utils::simple_target_socket_tagged<TlmNetwork>> registers;
-  /// By node. The memory must grant a direct pointer (DMI) to each buffer, until it completes.
+  /// By node. The DMA streams through a direct pointer (DMI) if the memory grants one. Otherwise it
+  /// reads a descriptor's buffers when it is posted, and writes `to` when its event is read.
   sc_core::sc_vector<tlm_utils::simple_initiator_socket_tagged<TlmNetwork>> memory;
   /// By node. High after each edge at which an event waits.
   sc_core::sc_vector<sc_core::sc_out<bool>> interrupt;

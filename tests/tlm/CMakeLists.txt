@@ -1,0 +1,1 @@
+wormfold_tests(tlm_tests wormfold_tlm)
