@@ -44,15 +44,14 @@ const std::string& value_of(const CLI::Option& option) {
   return values.back();
 }
 
-std::string help_of(const CLI::App& app) {
-  // CLI11 shows a negated flag as "--no-name{false}".
-  constexpr std::string_view kNoise = "{false}";
-  auto help = app.help();
-  for (auto at = help.find(kNoise); at != std::string::npos; at = help.find(kNoise, at)) {
-    help.erase(at, kNoise.size());
+/// Shows a flag and its negation as one name.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    return option->get_fnames().empty() ? Formatter::make_option_name(option, is_positional)
+                                        : "--[no-]" + option->get_lnames().front();
   }
-  return help;
-}
+};
 
 std::string suggest_option(const std::string& argument, const CLI::App& app) {
   std::vector<std::string> names;
@@ -75,6 +74,7 @@ std::string footer(const Command::About& about, const Option* trailing) {
 Invocation read_arguments(const Command::About& about, std::span<const std::string> arguments,
                           Options& options) {
   CLI::App app{about.summary, "wormfold " + about.name};
+  app.formatter(std::make_shared<HelpFormatter>());
   app.get_formatter()->column_width(32);
   app.allow_extras();
   auto* config = app.add_option("--config")->type_name("FILE.toml");
@@ -98,7 +98,7 @@ Invocation read_arguments(const Command::About& about, std::span<const std::stri
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    return {.help = help_of(app)};
+    return {.help = app.help()};
   } catch (const CLI::ParseError& error) {
     throw BadInput{fmt::format("{}; {}", error.what(), see_help)};
   }

@@ -105,7 +105,8 @@ class SweepCommand : public cli::Command {
     options.add("out", out_, "one row for each point; the same command resumes").placeholder =
         "FILE.csv";
     options.add("each-run", each_run_, "one row for each seed of each point instead");
-    options.add("runs-folder", folder_, "keeps each finished run; by default --out, as NAME.runs");
+    options.add("runs-folder", folder_, "keeps each finished run; by default --out, as NAME.runs")
+        .placeholder = "FOLDER";
     options.add("jobs", jobs_, "runs at a time", 1, 4096).letter = 'j';
     options.add("progress", progress_, "show progress even if standard error is not a terminal");
     options.add("stale", stale_, "keep or rerun the runs of another build, RTL or input file",

@@ -38,7 +38,9 @@ struct Option {
   std::string origin;
   bool applies = true;
 
-  [[nodiscard]] bool names_file() const { return placeholder.starts_with("FILE"); }
+  [[nodiscard]] bool names_file() const {
+    return placeholder.starts_with("FILE") || placeholder == "FOLDER";
+  }
 };
 
 /// A command's options. Each variable holds its default, and must outlive this object.
