@@ -206,6 +206,16 @@ TEST_CASE_METHOD(SweepRig, "after a kill no finished run is lost or repeated") {
   CHECK(std::set(ran.begin(), ran.end()).size() == 9);
 }
 
+TEST_CASE_METHOD(SweepRig, "two sweeps in one folder repeat no run") {
+  plan("seeds = 20");
+  const pid_t twin = fork();
+  const int status = sweep().status;
+  if (twin == 0) _exit(status);
+  waitpid(twin, nullptr, 0);
+  CHECK(status == 0);
+  CHECK(tally().size() == 20);
+}
+
 TEST_CASE_METHOD(SweepRig, "a grown or reordered sweep runs only what is new") {
   plan("seeds = 2\nlabel = 'p'\n[grid]\nx = [1, 2]");
   sweep();
@@ -250,11 +260,11 @@ TEST_CASE_METHOD(SweepRig, "a run stored by release 0.1.0 still opens") {
   write("s.runs/52861138d76f0228.json",
         R"({"schema": 1, "build": "v0.1.0+00000000", "inputs": "",
             "arguments": ["collective", "barrier", "--seed", "7"],
-            "result": {"schema": 1, "status": "ok", "cycles": 12345}})");
+            "result": {"schema": 1, "status": "ok", "cycles": 47, "simulated_cycles": 155}})");
   CHECK(sweep("--merge").status == 0);
   CHECK(read("s.csv") ==
-        "collective,status,seeds,saturated_seeds,failed_seeds,cycles,build,error\n"
-        "barrier,ok,1,0,0,12345,v0.1.0+00000000,\n");
+        "collective,status,seeds,saturated_seeds,failed_seeds,cycles,simulated_cycles,build,error\n"
+        "barrier,ok,1,0,0,47,155,v0.1.0+00000000,\n");
   CHECK_THAT(sweep().err, ContainsSubstring("of another build or RTL (v0.1.0+00000000, not "));
 }
 
@@ -262,8 +272,16 @@ TEST_CASE_METHOD(SweepRig, "a damaged run is named and the CSV stays") {
   plan("");
   sweep();
   const std::string before = read("s.csv");
-  const std::string damaged = write(a_record(), read(a_record()).substr(0, 40));
-  CHECK_THAT(sweep().err, ContainsSubstring(damaged + ": parse error"));
+  const auto [from, to, message] = GENERATE(table<std::string, std::string, std::string>({
+      {"}", "", "parse error"},
+      {"\"schema\": 1", "\"schema\": 2", "its schema is '2'"},
+      {"sample", "traffic", "its arguments are those of another run"},
+      {"\"ok\"", "\"OK\"", "its status 'OK' is unknown"},
+      {"_cycles\": 0", "_cycles\": \"0\"", "its simulated_cycles is not"},
+  }));
+  std::string text = read(a_record());
+  const std::string damaged = write(a_record(), text.replace(text.find(from), from.size(), to));
+  CHECK_THAT(sweep().err, ContainsSubstring(damaged + ": " + message));
   CHECK(read("s.csv") == before);
 }
 
@@ -299,6 +317,7 @@ TEST_CASE_METHOD(SweepRig, "a bad sweep is refused before anything runs") {
       {"[grid]\nx = {from = 1, to = 2, setp = 1}", "did you mean 'step'?"},
       {"[grid]\nx = {from = 1, to = 2, step = 1e-9}", "at most 100000 runs"},
       {"seeds = 400\n[grid]\nx = {from = 1, to = 400, step = 1}", "at most 100000 runs"},
+      {"wave = 'a.fst'", "every run would write the same file"},
       {"schema = 2", "for a later release"},
       {"input = 'absent'", "cannot read"},
       {"input = 's.csv'", "would overwrite an input"},

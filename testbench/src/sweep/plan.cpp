@@ -149,12 +149,11 @@ class PlanReader {
     if (is_among(node.key, {"schema", "command", "seeds"})) {
       refuse(node, "write it above the file's first section");
     }
-    Trial trial{make_commands_, position_};
-    const cli::Option& option = cli::option_for(node, trial.options);
-    if (option.names_file() &&
-        is_among(option.name, {"output", "profile", "wave", "trace", "report"})) {
+    if (is_among(node.key, {"output", "profile", "wave", "trace", "report"})) {
       refuse(node, "every run would write the same file; --list gives the command of each run");
     }
+    Trial trial{make_commands_, position_};
+    const cli::Option& option = cli::option_for(node, trial.options);
     if (node.kind == TomlNode::Kind::list && option.placeholder != "LIST" &&
         option.form != Form::trailing) {
       refuse(node, "it takes one value at a time; a list of values to try belongs under [grid]");

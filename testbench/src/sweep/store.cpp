@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 
@@ -15,6 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t kRecordSchema = 1;
+constexpr std::array kStatuses{"ok",          "saturated", "mismatch", "deadlock",
+                               "cycle-limit", "refused",   "crashed",  "failed"};
 constexpr std::uint64_t kEmptyHash = 0xcbf29ce484222325;
 
 /// 64-bit FNV-1a. Stored runs are named by it, so it must never change.
@@ -48,7 +51,14 @@ Record parse_record(std::string_view text, const Run& run) {
   if (file["arguments"].json() != cli::Value(run.identity).json()) {
     throw BadInput{"its arguments are those of another run"};
   }
-  if (record.status().empty() || record.build.empty()) throw BadInput{"it has no status or build"};
+  if (std::ranges::count(kStatuses, record.status()) == 0) {
+    throw BadInput{fmt::format("its status '{}' is unknown", record.status())};
+  }
+  if (record.build.empty()) throw BadInput{"it names no build"};
+  const cli::Value& cycles = record.result["simulated_cycles"];
+  if (record.succeeded() && !std::holds_alternative<std::uint64_t>(cycles.data)) {
+    throw BadInput{"its simulated_cycles is not a whole number"};
+  }
   return record;
 }
 
