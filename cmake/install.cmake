@@ -57,7 +57,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/installed-wrappers/ DESTINATION bin
   FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
                    WORLD_EXECUTE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/models DESTINATION lib/wormfold FILES_MATCHING PATTERN *.so)
-install(DIRECTORY rtl systemc/model waveforms DESTINATION share/wormfold
+install(DIRECTORY rtl systemc/model sweeps waveforms DESTINATION share/wormfold
   PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY host-driver/examples systemc/examples DESTINATION share/wormfold
   PATTERN CMakeLists.txt EXCLUDE)
@@ -75,6 +75,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT Wormfold)
 set(CPACK_PACKAGE_DESCRIPTION "Cycle-accurate simulator, host driver, MPI library and Verilog RTL.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

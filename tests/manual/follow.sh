@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Does what a page of the manual says, or one section of it, as a reader would in one shell.
-#   follow.sh PAGE [HEADING]
+# Does what a page of the manual says, or the named sections of it, as a reader would in one shell.
+#   follow.sh PAGE [HEADING...]
 # A block that starts with a file's name in a comment is saved as that file, and an `sh` block is
 # run. Each line of a `text` block right after it must be among what it printed, spaces aside.
 set -euo pipefail
 page=$1
-heading=${2-}
+headings=$(printf '%s\n' "${@:2}")
 printed=$(mktemp)
 trap 'rm -f "$printed"' EXIT
 
@@ -47,7 +47,7 @@ in_block=false
 mapfile -t lines <"$page"
 for line in "${lines[@]}"; do
   if $in_block && [[ $line == '```' ]]; then
-    if [[ -z $heading || $section == "$heading" ]]; then follow_block; fi
+    if [[ -z $headings ]] || grep -qxF "$section" <<<"$headings"; then follow_block; fi
     in_block=false
     previous=$language
   elif $in_block; then
@@ -61,6 +61,6 @@ for line in "${lines[@]}"; do
   fi
 done
 if ((blocks_run == 0)); then
-  echo "$page has no commands${heading:+ under $heading}" >&2
+  echo "$page has no commands${headings:+ under $headings}" >&2
   exit 1
 fi
