@@ -73,6 +73,7 @@ check_help() {
     echo '```'
   } >"$HOME/help.md"
   follow help.md
+  follow docs/sweeps.md Sweeps
 }
 
 check_tutorial() {
