@@ -62,10 +62,13 @@ std::map<std::string, std::string> read_sources() {
         fmt::format("{} holds no wf_node.sv; set WORMFOLD_RTL to the rtl folder", rtl.string())};
   }
   std::map<std::string, std::string> files{
-      {"verilated_fabric.cpp", read_resource(resources.model_sources / "verilated_fabric.cpp")},
       {"wormfold/fabric.hpp", read_resource(resources.headers / "wormfold/fabric.hpp")},
       {"wormfold/hardware.hpp",
        read_resource(resources.generated_headers / "wormfold/hardware.hpp")}};
+  for (const auto* name : {"verilated_fabric.cpp", "verilated_node.hpp", "verilated_probes.hpp",
+                           "verilated_region.hpp"}) {
+    files[name] = read_resource(resources.model_sources / name);
+  }
   for (const auto& entry : fs::recursive_directory_iterator{rtl}) {
     if (entry.path().extension() == ".sv") files[entry.path().filename()] = read_resource(entry);
   }

@@ -6,6 +6,7 @@
 
 #include "model_cache.hpp"
 #include "rtl_parameters.hpp"
+#include "thread_team.hpp"
 #include "wormfold/errors.hpp"
 #include "wormfold/link_faults.hpp"
 
@@ -60,6 +61,7 @@ Wiring wire(const NetworkConfig& config) {
       }
     }
   }
+  if (config.threads > 1) wiring.team = std::make_shared<ThreadTeam>(config.threads);
   return wiring;
 }
 

@@ -43,6 +43,8 @@ struct NetworkConfig {
   std::optional<std::vector<NodeId>> dead_link;
   /// CRC and retry on every link. By default, only if links have faults.
   std::optional<bool> link_retry;
+  /// Threads that share the simulation of the nodes. Results do not depend on it.
+  int threads = 1;
 
   [[nodiscard]] std::size_t flit_bytes() const { return static_cast<std::size_t>(flit_bits) / 8; }
   [[nodiscard]] int longest_packet() const {

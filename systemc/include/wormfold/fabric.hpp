@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -61,6 +62,20 @@ struct LinkWires {
   std::uint64_t& frame;
 };
 
+inline constexpr std::size_t kCacheLine = 64;
+
+/// Threads that share the nodes.
+class Team {
+ public:
+  using Job = std::function<void(std::size_t part)>;
+
+  virtual ~Team() = default;
+
+  [[nodiscard]] virtual std::size_t size() const = 0;
+  /// Does every part below size() once, side by side, and returns when all are done.
+  virtual void run(const Job& job) = 0;
+};
+
 struct Wiring {
   /// One end of a link. Ports without a link have none.
   struct End {
@@ -72,7 +87,9 @@ struct Wiring {
   std::vector<hw::Dimension> dimensions;
   std::vector<std::vector<End>> far_ends;  ///< by node and port
   int link_delay = 0;
-  /// Optional. May damage what is sent towards `to`, and says whether it did.
+  std::shared_ptr<Team> team;  ///< null for one thread
+  /// Optional. May damage what is sent towards `to`, and says whether it did. Any thread
+  /// may call it.
   std::function<bool(End to, std::uint64_t cycle, LinkWires)> damage;
   /// Link retry has given up at this end. It may throw, at the end of a step.
   std::function<void(End, std::uint64_t cycle)> on_dead_link;

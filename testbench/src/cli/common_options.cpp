@@ -51,6 +51,7 @@ void declare_network(Options& options, NetworkConfig& network) {
   options.add("multipliers", network.multipliers, "routers have multipliers");
   options.add("host-full-duplex", network.host_full_duplex, "hosts send and receive at once");
   options.add("seed", network.seed, "of everything random");
+  options.add("threads", network.threads, "that simulate a busy network; results are the same");
 }
 
 void declare_hosts(Options& options, DriverConfig& driver) {
