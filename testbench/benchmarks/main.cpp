@@ -23,15 +23,16 @@ Topology shape_for_both(const std::string& name) {
 
 int run(int argc, char** argv) {
   std::string booksim;
-  std::vector<std::string> parts{"speed", "figures", "offload"};
+  std::vector<std::string> parts{"speed", "threads", "features", "figures"};
   std::vector<std::string> shapes{"mesh:8x8",  "torus:8x8",  "hypercube:6",
                                   "mesh:4x4",  "mesh:4x4x4", "torus:16",
                                   "torus:4x4", "torus:5x5",  "hypercube:4"};
+  std::string features;
   int repeats = 3;
 
   CLI::App app{
       "Wormfold beside BookSim 2. Exit status: 0 all targets met, 1 some missed, 2 error."};
-  app.add_option("booksim", booksim, "a BookSim 2 binary; the part 'offload' needs none")
+  app.add_option("booksim", booksim, "a BookSim 2 binary, for the parts 'speed' and 'figures'")
       ->check(CLI::ExistingFile);
   app.add_option("--parts", parts)
       ->delimiter(',')
@@ -42,6 +43,8 @@ int run(int argc, char** argv) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->capture_default_str();
+  app.add_option("--features", features,
+                 "for the part 'features': only rows with this in their name");
   app.add_option("--repeats", repeats, "of each timed run; the fastest counts")
       ->check(CLI::Range(1, 100))
       ->capture_default_str();
@@ -53,17 +56,18 @@ int run(int argc, char** argv) {
 
   const auto wanted = [&](std::string_view part) { return std::ranges::count(parts, part) > 0; };
   if (booksim.empty() && (wanted("speed") || wanted("figures"))) {
-    throw BadInput{"give the path of a BookSim 2 binary, or --parts offload"};
+    throw BadInput{"give the path of a BookSim 2 binary, or --parts threads,features"};
   }
   std::vector<Topology> topologies;
   std::ranges::transform(shapes, std::back_inserter(topologies), shape_for_both);
 
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  const Programs programs{WORMFOLD_PROGRAM, booksim};
+  const Programs programs{booksim};
   int misses = 0;
   if (wanted("speed")) misses += compare_speed(programs, repeats);
+  if (wanted("threads")) misses += compare_threads(programs, repeats);
+  if (wanted("features")) misses += time_features(programs, repeats, features);
   if (wanted("figures")) misses += compare_figures(programs, topologies);
-  if (wanted("offload")) time_offload(programs, repeats);
   if (misses > 0) fmt::print("{} rows missed a target.\n", misses);
   return misses > 0 ? kExitMissed : 0;
 }

@@ -7,10 +7,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <sstream>
 
 #include "wormfold/errors.hpp"
 #include "wormfold/files.hpp"
@@ -37,13 +39,25 @@ std::optional<double> number_after(const std::string& text, std::string_view lab
 
 }  // namespace
 
-Programs::Programs(std::filesystem::path wormfold, std::filesystem::path booksim)
-    : wormfold_{std::move(wormfold)}, booksim_{std::move(booksim)} {
+std::vector<std::string> command_of(const std::string& line) {
+  const std::map<std::string, std::string> programs{
+      {"wormfold", WORMFOLD_PROGRAM}, {"api", API_WORKLOAD}, {"mpi", MPI_WORKLOAD}};
+  std::vector<std::string> command;
+  std::istringstream words{line};
+  for (std::string word; words >> word;) {
+    command.push_back(programs.contains(word) ? programs.at(word) : word);
+  }
+  return command;
+}
+
+Programs::Programs(const std::filesystem::path& booksim)
+    : booksim_{std::filesystem::current_path() / booksim} {
   std::string name = std::filesystem::temp_directory_path() / "wormfold-benchmark-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     throw Error{fmt::format("cannot create {}: {}", name, std::strerror(errno))};
   }
   scratch_ = name;
+  std::filesystem::create_directory(scratch_ / "work");
 }
 
 Programs::~Programs() {
@@ -63,17 +77,18 @@ std::string Programs::write_config(const Point& point) const {
   return file;
 }
 
-Programs::Output Programs::run(const std::filesystem::path& program,
-                               std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), program);
-  std::vector<char*> argv(arguments.size() + 1);
-  for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
+Usage Programs::run(std::vector<std::string> command) const {
+  std::vector<char*> argv(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) argv[i] = command[i].data();
 
   const auto file = scratch_ / "output";
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, file.c_str(),
                                    O_CREAT | O_WRONLY | O_TRUNC, 0600);
+  const auto folder = scratch_ / "work";
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  const auto start = std::chrono::steady_clock::now();
   pid_t child = 0;
   const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -82,18 +97,32 @@ Programs::Output Programs::run(const std::filesystem::path& program,
   int status = 0;
   rusage usage{};
   wait4(child, &status, 0, &usage);
-  return {.text = read_text_file(file),
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+  return {.wall_seconds = wall.count(),
           .user_seconds = static_cast<double>(usage.ru_utime.tv_sec) +
                           static_cast<double>(usage.ru_utime.tv_usec) * 1e-6,
+          .peak_mebibytes = static_cast<double>(usage.ru_maxrss) / 1024,
+          .output = read_text_file(file),
           .status = status};
 }
 
+Usage Programs::measure(const std::vector<std::string>& command,
+                        const std::map<std::string, std::string>& files) const {
+  const auto folder = scratch_ / "work";
+  std::filesystem::remove_all(folder);
+  std::filesystem::create_directory(folder);
+  for (const auto& [name, text] : files) write_file(folder / name, text);
+  Usage usage = run(command);
+  if (usage.status != 0) throw Error{fmt::format("{} failed", fmt::join(command, " "))};
+  return usage;
+}
+
 Figures Programs::wormfold(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), WORMFOLD_PROGRAM);
   arguments.emplace_back("--json");
-  const Output output = run(wormfold_, arguments);
-  if (output.status != 0) throw Error{fmt::format("wormfold {} failed", fmt::join(arguments, " "))};
-  const auto json = nlohmann::json::parse(output.text);
-  Figures figures{.user_seconds = output.user_seconds,
+  const Usage usage = measure(arguments);
+  const auto json = nlohmann::json::parse(usage.output);
+  Figures figures{.user_seconds = usage.user_seconds,
                   .cycles = json.at("simulated_cycles"),
                   .saturated = json.at("status") == "saturated"};
   if (json.contains("hops") && !json.at("hops").is_null()) {
@@ -109,16 +138,16 @@ Figures Programs::wormfold(const Point& point) const {
 
 Figures Programs::booksim(const Point& point) const {
   // Its exit status does not tell success from failure.
-  const Output output = run(booksim_, {write_config(point)});
-  if (output.text.find("Simulation unstable") != std::string::npos) return {.saturated = true};
-  const auto cycles = number_after(output.text, "Time taken is ");
-  const auto latency = number_after(output.text, "Packet latency average = ");
-  const auto routers = number_after(output.text, "Hops average = ");
+  const Usage usage = run({booksim_, write_config(point)});
+  if (usage.output.find("Simulation unstable") != std::string::npos) return {.saturated = true};
+  const auto cycles = number_after(usage.output, "Time taken is ");
+  const auto latency = number_after(usage.output, "Packet latency average = ");
+  const auto routers = number_after(usage.output, "Hops average = ");
   if (!cycles || !latency || !routers) {
     throw Error{fmt::format("{} did not print BookSim 2's figures, but:\n{}", booksim_.string(),
-                            output.text)};
+                            usage.output)};
   }
-  return {.user_seconds = output.user_seconds,
+  return {.user_seconds = usage.user_seconds,
           .cycles = static_cast<Cycles>(*cycles),
           .latency = *latency,
           .hops = *routers - 1};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -31,9 +32,22 @@ struct Figures {
   double hops = 0;
 };
 
+/// What a whole command took.
+struct Usage {
+  double wall_seconds = 0;
+  double user_seconds = 0;
+  /// Of its largest process.
+  double peak_mebibytes = 0;
+  std::string output;
+  int status = 0;
+};
+
+/// Splits at spaces. The words `wormfold`, `api` and `mpi` stand for the command and the workloads.
+std::vector<std::string> command_of(const std::string& line);
+
 class Programs {
  public:
-  Programs(std::filesystem::path wormfold, std::filesystem::path booksim);
+  explicit Programs(const std::filesystem::path& booksim);
   Programs(const Programs&) = delete;
   Programs& operator=(const Programs&) = delete;
   ~Programs();
@@ -43,19 +57,14 @@ class Programs {
   [[nodiscard]] Figures booksim(const Point& point) const;
   /// Any command of `wormfold`.
   [[nodiscard]] Figures wormfold(std::vector<std::string> arguments) const;
+  /// Runs it in an empty folder that holds `files`, by name. Throws if it fails.
+  [[nodiscard]] Usage measure(const std::vector<std::string>& command,
+                              const std::map<std::string, std::string>& files = {}) const;
 
  private:
-  struct Output {
-    std::string text;
-    double user_seconds = 0;
-    int status = 0;
-  };
-
   [[nodiscard]] std::string write_config(const Point& point) const;
-  [[nodiscard]] Output run(const std::filesystem::path& program,
-                           std::vector<std::string> arguments) const;
+  [[nodiscard]] Usage run(std::vector<std::string> command) const;
 
-  std::filesystem::path wormfold_;
   std::filesystem::path booksim_;
   std::filesystem::path scratch_;
 };
