@@ -74,7 +74,7 @@ void NetworkConfig::validate() const {
   require_range("channels", channels, 1, 1 << hw::kChannelBits);
   require_power_of_two("channel-depth", channel_depth, 2, 256);
   validate_link_faults(*this);
-  require_range("threads", threads, 1, 64);
+  require_range("threads", threads, 1, 32);
 
   if (const int needed = vcs_against_deadlock(*this); vcs < needed) {
     throw BadInput{fmt::format("{} routing on {} needs {} VCs to be free of deadlock; vcs is {}",
