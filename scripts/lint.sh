@@ -6,6 +6,9 @@ set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
 cd "$root"
 
+# These are compiled on first use, against a Verilated node.
+model_sources=(systemc/model/verilated_fabric.cpp systemc/model/signal_writer.cpp)
+
 # The project's files that match any pattern, one on each line.
 files() {
   git -c safe.directory="$root" ls-files --cached --others --exclude-standard -- "$@"
@@ -33,7 +36,7 @@ translation_units() {
   local unity
   mapfile -t unity < <(grep -oP '"file": "\K.*/Unity/[^"]*' "$build/compile_commands.json")
   printf '%s\n' "${unity[@]}"
-  files '*.c' '*.cpp' ':!systemc/model/verilated_*.cpp' | while IFS= read -r source; do
+  files '*.c' '*.cpp' "${model_sources[@]/#/:!}" | while IFS= read -r source; do
     grep -qF "/$source\"" "${unity[@]}" </dev/null || echo "$source"
   done
 }
@@ -47,11 +50,10 @@ lint_cpp() {
   translation_units | tidy -p "$build"
 }
 
-# These are compiled on first use, against a Verilated node.
 lint_models() {
   local node=$build/lint-node
-  verilate wf_node --cc --prefix Vnode --Mdir "$node" &&
-    files 'systemc/model/verilated_*.cpp' | tidy -- -std=c++20 -I systemc/include \
+  verilate wf_node --cc --trace-fst --prefix Vnode --Mdir "$node" &&
+    files "${model_sources[@]}" | tidy -- -std=c++20 -I systemc/include \
       -I "$build/generated" -isystem "$node" -isystem "$(verilator --getenv VERILATOR_ROOT)/include"
 }
 
@@ -59,7 +61,12 @@ lint_shell() {
   files '*.sh' '*.sh.in' .ci/run | xargs -d '\n' shellcheck --external-sources
 }
 
-(($#)) || set -- rtl format shell models cpp
+lint_python() {
+  ruff check --quiet . && ruff format --quiet --diff . &&
+    mypy --strict --cache-dir "$build/mypy" formal
+}
+
+(($#)) || set -- rtl format shell python models cpp
 failed=()
 for linter in "$@"; do
   echo "== lint $linter"

@@ -25,6 +25,7 @@ test_packages=(
   catch2
   libmpfr-dev
   parallel
+  python3
 )
 
 fail() {

@@ -74,7 +74,7 @@ class Simulation::Run {
     }
     if (ending == Kernel::Ending::starved) {
       const std::string channels = describe_waiting_channels(config_, network_.fabric());
-      throw Deadlock{fmt::format("deadlock in cycle {}:{}{}{}", kernel_.cycles(), waiting,
+      throw Deadlock{fmt::format("nothing can move in cycle {}:{}{}{}", kernel_.cycles(), waiting,
                                  channels.empty() ? "" : "\n", channels)};
     }
   }

@@ -64,12 +64,3 @@ foreach(case IN LISTS cases)
     COMMAND ${script} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} $<TARGET_FILE:mpi_scenarios> test_${case})
   set_tests_properties("mpirun: ${words}" PROPERTIES TIMEOUT 300)
 endforeach()
-
-# `cmake --build build --target mpi-overhead` times one allreduce through MPI and the C++ API.
-add_executable(allreduce_through_mpi EXCLUDE_FROM_ALL speed/through_mpi.c)
-add_executable(allreduce_through_api EXCLUDE_FROM_ALL speed/through_api.cpp)
-target_link_libraries(allreduce_through_mpi PRIVATE wormfold_mpi)
-target_link_libraries(allreduce_through_api PRIVATE wormfold_systemc)
-add_custom_target(mpi-overhead USES_TERMINAL
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/speed/compare.sh $<TARGET_FILE:wormfold>
-          $<TARGET_FILE:allreduce_through_mpi> $<TARGET_FILE:allreduce_through_api>)
