@@ -41,6 +41,6 @@ TEST_CASE("a slice of the stress runs passes and reaches the rare cases") {
 TEST_CASE("a failed stress run prints the command that repeats it") {
   const auto failure = run_command("stress --seed 5 --max-cycles 9000 --no-host-full-duplex");
   REQUIRE(failure.first == 3);
-  const auto command = failure.second.substr(failure.second.rfind("stress --runs 1 --seed"));
-  CHECK(run_command(command) == failure);
+  const auto rest = failure.second.substr(failure.second.find("stress --runs 1 --seed"));
+  CHECK(run_command(rest.substr(0, rest.find('\n'))) == failure);
 }

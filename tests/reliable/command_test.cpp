@@ -37,6 +37,7 @@ TEST_CASE("faults that cannot happen, or cannot be survived, are bad input") {
       {"collective broadcast --algorithm push-pull --drop-rate 1.5", "--drop-rate"},
       {"collective broadcast --algorithm push-pull --datagram-bytes 0", "at least 1"},
       {"collective allreduce --algorithm push-pull", "a protocol for broadcast"},
+      {"compare broadcast --algorithms push-pul", "did you mean 'push-pull'"},
       {"compare allreduce --drop-rate 0.1", "no effect"},
       {"collective barrier --link-error-rate 2", "--link-error-rate"},
       {"collective barrier --link-error-rate 0.1 --no-link-retry", "link-retry is off"},

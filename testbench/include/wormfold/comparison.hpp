@@ -52,6 +52,9 @@ struct ComparisonOptions {
   bool protocols = false;
 };
 
+/// Offload, the software algorithms and, if asked for, the broadcast protocols.
+std::vector<std::string> contender_names(Collective collective, bool protocols);
+
 /// Runs the experiment's call by each algorithm in turn. Its own `driver.algorithm` is not used.
 Comparison compare(CollectiveExperiment experiment, const ComparisonOptions& options,
                    Totals& totals);

@@ -99,20 +99,28 @@ class CompareCommand : public Command {
   }
 
  private:
+  [[nodiscard]] std::string resolve(const std::string& name) const {
+    const Collective collective = base_.call.collective;
+    if (collective != Collective::broadcast) {
+      return name == "offload" ? name : find_algorithm(collective, name).name;
+    }
+    const auto names = contender_names(collective, true);
+    const std::vector<std::string_view> choices{names.begin(), names.end()};
+    return names[choose_name("broadcast algorithm", name, choices)];
+  }
+
   void check(Options& options) {
     check_nodes(options, base_.network, base_.run);
     check_call(options, base_.call, base_.ranks());
     if (base_.call.collective == Collective::barrier) {
       options.unused("sizes", "a barrier carries no data");
     }
-    const bool broadcasts = base_.call.collective == Collective::broadcast;
-    bool has_protocol = broadcasts && choices_.algorithms.empty();
+    bool has_protocol =
+        base_.call.collective == Collective::broadcast && choices_.algorithms.empty();
     for (auto& name : choices_.algorithms) {
       name = lower_case(name);
-      const bool is_protocol = broadcasts && broadcast_protocol(name);
-      has_protocol |= is_protocol;
-      if (name == "offload" || is_protocol) continue;
-      options.blame("algorithms", [&] { name = find_algorithm(base_.call.collective, name).name; });
+      options.blame("algorithms", [&] { name = resolve(name); });
+      has_protocol |= broadcast_protocol(name).has_value();
     }
     check_protocols(options, has_protocol);
   }

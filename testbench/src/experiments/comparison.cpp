@@ -21,7 +21,9 @@ std::string offload_obstacle(CollectiveExperiment experiment) {
   return {};
 }
 
-std::vector<std::string> all_names(Collective collective, bool protocols) {
+}  // namespace
+
+std::vector<std::string> contender_names(Collective collective, bool protocols) {
   std::vector<std::string> names{"offload"};
   for (const Algorithm* algorithm : algorithms_for(collective)) names.push_back(algorithm->name);
   if (protocols && collective == Collective::broadcast) {
@@ -29,8 +31,6 @@ std::vector<std::string> all_names(Collective collective, bool protocols) {
   }
   return names;
 }
-
-}  // namespace
 
 const Contender* Comparison::find(std::string_view algorithm) const {
   const auto found = std::ranges::find(contenders, algorithm, &Contender::algorithm);
@@ -67,8 +67,9 @@ Comparison compare(CollectiveExperiment experiment, const ComparisonOptions& opt
 
   Comparison comparison{.lower_bound_cycles = lower_bound_cycles(group, call),
                         .automatic = automatic ? automatic->name : "offload"};
-  for (const auto& name : options.algorithms.empty() ? all_names(call.collective, options.protocols)
-                                                     : options.algorithms) {
+  for (const auto& name : options.algorithms.empty()
+                              ? contender_names(call.collective, options.protocols)
+                              : options.algorithms) {
     Contender& contender = comparison.contenders.emplace_back(Contender{name});
     if (contender.is_protocol()) continue;
     if (contender.is_offload()) {
