@@ -8,6 +8,7 @@
 #include "reductions.hpp"
 #include "wormfold/algorithms.hpp"
 #include "wormfold/arithmetic.hpp"
+#include "wormfold/broadcast_protocol.hpp"
 #include "wormfold/names.hpp"
 
 namespace wormfold::mpi {
@@ -189,6 +190,7 @@ std::string Calls::algorithm_for(Pending& pending) {
   const std::string& wish = driver.algorithm;
   if (wish == "offload") return "prefer-offload";
   if (wish == "auto" || wish == "prefer-offload" || wish == kSoftware) return wish;
+  if (broadcast_protocol(wish) && pending.call.collective == Collective::broadcast) return wish;
 
   const Communicator& context = contexts_.at(pending.header.context);
   const Machine machine{shared_.config.network, driver.costs, driver.bytes_to_push};
