@@ -3,7 +3,7 @@ find_file(D3_SCRIPT d3.min.js PATHS /usr/share/javascript/d3 DOC "D3 version 3" 
 find_file(D3_LICENSE copyright PATHS /usr/share/doc/libjs-d3 NO_DEFAULT_PATH
   DOC "Its licence" REQUIRED)
 
-set(script_files figure.js network.js curves.js page.js)
+set(script_files figure.js network.js curves.js sweep.js page.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   page.html style.css ${script_files} ${D3_SCRIPT})
 

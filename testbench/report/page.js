@@ -104,14 +104,16 @@ function drawNetwork(runs, result) {
 }
 
 function drawPage() {
-  const { command, result, config, runs } = JSON.parse(document.getElementById("data").textContent);
+  const data = JSON.parse(document.getElementById("data").textContent);
+  const { command, result, config, runs, sweep } = data;
+  d3.select("#command").text(command);
+  if (sweep) return drawSweepPage(sweep, config);
   const subject =
     config.collective ??
     config.program?.split(",")[0].split("/").at(-1) ??
     (config.pattern ? `${config.pattern} traffic` : "stress");
   document.title = `${subject} on ${runs[0]?.topology ?? config.topology}`;
   d3.select("h1").text(document.title);
-  d3.select("#command").text(command);
   if (result.error) {
     d3.select("#error")
       .property("hidden", false)

@@ -59,3 +59,9 @@ grep -q '"name":"MPI_Reduce: ' mpi.json || fail "the trace names no MPI call"
 
 report failed 3 collective barrier --topology mesh:2x2 --max-cycles 5
 expect failed.txt "links: 4 node, 8 link" "error the limit of 5 cycles is reached:"
+
+printf '%s\n' 'command = "traffic"' 'cycles = 500' 'seeds = 2' 'grid.load = [0.1, 0.2, 1]' \
+  'grid.topology = ["mesh:3x3", "torus:3x3"]' >'<b>.toml'
+report sweep 0 sweep '<b>.toml' --out sweep.csv
+expect sweep.txt "title &lt;b&gt;.toml" "latency_mean: 2 series" "accepted_load.svg: 2 series" \
+  "config cycles 500"

@@ -46,8 +46,10 @@ for (const figure of document.querySelectorAll("figure")) {
 }
 
 const heatMapTitle = () => document.querySelector("#links svg").getAttribute("aria-label");
-found(`shown ${heatMapTitle()}`);
 const runChoice = document.querySelector("select");
-runChoice.selectedIndex = 0;
-runChoice.dispatchEvent(new Event("change"));
-found(`after choosing, ${heatMapTitle()}`);
+if (runChoice) {
+  found(`shown ${heatMapTitle()}`);
+  runChoice.selectedIndex = 0;
+  runChoice.dispatchEvent(new Event("change"));
+  found(`after choosing, ${heatMapTitle()}`);
+}

@@ -320,7 +320,7 @@ TEST_CASE_METHOD(SweepRig, "a bad sweep is refused before anything runs") {
       {"wave = 'a.fst'", "every run would write the same file"},
       {"schema = 2", "for a later release"},
       {"input = 'absent'", "cannot read"},
-      {"input = 's.csv'", "would overwrite an input"},
+      {"input = 's.csv'", "--out: it would overwrite"},
   }));
   plan(text);
   write("s.csv", "precious");

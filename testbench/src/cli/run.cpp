@@ -109,6 +109,9 @@ int dispatch(const Commands& commands, std::span<const std::string> arguments, s
     return kExitBadInput;
   }
   const auto& first = arguments.front();
+  if (first == "help" && arguments.size() > 1) {
+    return dispatch(commands, std::vector<std::string>{arguments[1], "--help"}, out, err);
+  }
   if (first == "--help" || first == "-h" || first == "help") {
     out << overview(commands);
     return 0;

@@ -141,6 +141,13 @@ std::string read_text_file(const fs::path& path) {
   return text;
 }
 
+bool are_one_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  if (fs::is_other(a, ignored)) return false;
+  return fs::equivalent(a, b, ignored) || fs::weakly_canonical(fs::absolute(a), ignored) ==
+                                              fs::weakly_canonical(fs::absolute(b), ignored);
+}
+
 void require_writable(const fs::path& path) {
   if (const auto status = status_for_writing(path)) {
     if (open_stream(*status)) return;

@@ -47,14 +47,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A device or a pipe may take any number of outputs.
-bool are_one_file(const fs::path& a, const fs::path& b) {
-  std::error_code ignored;
-  if (fs::is_other(a, ignored)) return false;
-  return fs::equivalent(a, b, ignored) || fs::weakly_canonical(fs::absolute(a), ignored) ==
-                                              fs::weakly_canonical(fs::absolute(b), ignored);
-}
-
 std::string hop_table(const std::vector<Timeline::Hop>& hops) {
   Table table{{"from", "to", "on", "head's cycle", "tail's cycle"}};
   for (const auto& hop : hops) {
@@ -63,6 +55,8 @@ std::string hop_table(const std::vector<Timeline::Hop>& hops) {
   }
   return table.text();
 }
+
+}  // namespace
 
 std::string page_with(const Value& data) {
   // Without a `<`, no text of a user's can end the script element that holds it.
@@ -78,8 +72,6 @@ std::string page_with(const Value& data) {
   std::string page{report_page()};
   return page.replace(page.find(kBlank), kBlank.size(), escaped);
 }
-
-}  // namespace
 
 void Observation::declare(Options& options) {
   options.heading(kHeading);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "observe/command_line.hpp"
 #include "sweep/results.hpp"
 #include "sweep/workers.hpp"
 #include "wormfold/cli/sweep.hpp"
@@ -85,6 +86,15 @@ void report_failures(const std::vector<Failure>& failures, cli::Result& result) 
   result.exit_status = any_wrong ? 1 : (any_stuck ? 3 : 2);
 }
 
+void require_own_file(const std::filesystem::path& output,
+                      const std::vector<std::filesystem::path>& others) {
+  require_writable(output);
+  for (const auto& other : others) {
+    if (!are_one_file(output, other)) continue;
+    throw BadInput{fmt::format("it would overwrite '{}'; name another file", other.string())};
+  }
+}
+
 class SweepCommand : public cli::Command {
  public:
   explicit SweepCommand(cli::CommandMaker make_commands)
@@ -93,7 +103,7 @@ class SweepCommand : public cli::Command {
   [[nodiscard]] About about() const override {
     return {"sweep",
             "Run a TOML grid of options and seeds on all cores, into one CSV",
-            {"wormfold sweep sweeps/latency-load.toml --out latency.csv",
+            {"wormfold sweep sweeps/latency-load.toml --out latency.csv --report latency.html",
              "wormfold sweep sweeps/latency-load.toml --list",
              "wormfold sweep sweeps/latency-load.toml --out latency.csv --part 2/8",
              "wormfold sweep sweeps/latency-load.toml --out latency.csv --merge --each-run"}};
@@ -104,6 +114,8 @@ class SweepCommand : public cli::Command {
     options.add("file", file_, "the sweep, in TOML").form = cli::Option::Form::positional;
     options.add("out", out_, "one row for each point; the same command resumes").placeholder =
         "FILE.csv";
+    options.add("report", report_, "the main figures as charts, in one page").placeholder =
+        "FILE.html";
     options.add("each-run", each_run_, "one row for each seed of each point instead");
     options.add("runs-folder", folder_, "keeps each finished run; by default --out, as NAME.runs")
         .placeholder = "FOLDER";
@@ -137,6 +149,9 @@ class SweepCommand : public cli::Command {
       throw BadInput{fmt::format("'{}' holds no run of this sweep", folder_->string())};
     }
     write_file(out_.value(), results.csv());
+    if (report_) {
+      write_file(*report_, results.report(file_.filename(), cli::command_line(result.arguments)));
+    }
     report(plan, results, result);
   }
 
@@ -151,7 +166,7 @@ class SweepCommand : public cli::Command {
 
   void list_runs(const Plan& plan, cli::Options& options, cli::Result& result) const {
     for (const auto* name :
-         {"out", "each-run", "runs-folder", "jobs", "progress", "stale", "merge"}) {
+         {"out", "report", "each-run", "runs-folder", "jobs", "progress", "stale", "merge"}) {
       options.unused(name, "--list only prints the commands");
     }
     cli::Value::List lines;
@@ -168,20 +183,19 @@ class SweepCommand : public cli::Command {
         options.unused(name, "--merge runs nothing");
       }
     }
-    if (options.given("part")) options.unused("each-run", "a part writes no CSV");
-    if (options.given("part") && folder_) return;
+    if (options.given("part")) {
+      for (const auto* name : {"each-run", "report"}) options.unused(name, "give it to --merge");
+      if (folder_) return;
+    }
     if (!out_) throw BadInput{"name the CSV with --out FILE.csv"};
 
-    options.blame("out", [&] { require_writable(*out_); });
-    const auto protect = [&](const std::filesystem::path& input) {
-      std::error_code either_is_missing;
-      if (!std::filesystem::equivalent(input, *out_, either_is_missing)) return;
-      options.refuse("out", "it would overwrite an input of the sweep; name another file");
-    };
-    protect(file_);
+    std::vector<std::filesystem::path> precious{file_};
     for (const Setting& setting : plan.settings) {
-      if (setting.is_input) protect(setting.words.front());
+      if (setting.is_input) precious.emplace_back(setting.words.front());
     }
+    options.blame("out", [&] { require_own_file(*out_, precious); });
+    precious.push_back(*out_);
+    if (report_) options.blame("report", [&] { require_own_file(*report_, precious); });
     if (!folder_ && (!out_->has_extension() || out_->extension() == ".runs")) {
       options.refuse("out", "end the name with .csv, or else give --runs-folder");
     }
@@ -252,6 +266,7 @@ class SweepCommand : public cli::Command {
   cli::CommandMaker make_commands_;
   std::filesystem::path file_;
   std::optional<std::filesystem::path> out_;
+  std::optional<std::filesystem::path> report_;
   std::optional<std::filesystem::path> folder_;
   std::optional<std::string> stale_;
   Part part_;

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "observe/command_line.hpp"
 #include "sweep/axis.hpp"
 #include "wormfold/errors.hpp"
 
@@ -296,19 +297,7 @@ Run Plan::run(std::size_t number) const {
 }
 
 std::string Run::command_line() const {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:_";
-  std::string line = "wormfold";
-  for (const std::string& word : arguments) {
-    if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) {
-      line += " " + word;
-      continue;
-    }
-    line += " '";
-    for (const char c : word) line += c == '\'' ? std::string{"'\\''"} : std::string{c};
-    line += "'";
-  }
-  return line;
+  return cli::command_line(arguments);
 }
 
 }  // namespace wormfold::sweep

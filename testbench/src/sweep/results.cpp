@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "observe/report_page.hpp"
 #include "sweep/statistics.hpp"
 #include "wormfold/cli/table.hpp"
 
@@ -241,7 +242,7 @@ std::string Results::csv() const {
   return text;
 }
 
-std::string Results::summary() const {
+Names Results::main_figures() const {
   Names figures;
   const auto figures_start = std::find(columns.begin(), columns.end(), "status");
   for (const char* name : {"saturation_load", "accepted_load", "latency_mean", "cycles",
@@ -249,7 +250,11 @@ std::string Results::summary() const {
     if (std::find(figures_start, columns.end(), name) != columns.end()) figures.emplace_back(name);
   }
   if (figures.size() > 1) std::erase(figures, "simulated_cycles");
+  return figures;
+}
 
+std::string Results::summary() const {
+  const Names figures = main_figures();
   Names headings = varied;
   headings.insert(headings.end(), figures.begin(), figures.end());
   headings.emplace_back("status");
@@ -262,6 +267,33 @@ std::string Results::summary() const {
     table.add_row(std::move(cells));
   }
   return table.text();
+}
+
+std::string Results::report(const std::string& title, const std::string& command_line) const {
+  const auto status = std::find(columns.begin(), columns.end(), "status");
+  cli::Fields fixed;
+  for (auto column = columns.begin(); column != status; ++column) {
+    if (!holds(varied, *column)) fixed.push_back({*column, cell_text(rows.front(), *column)});
+  }
+  fixed.push_back({"build", cell_text(rows.front(), "build")});
+
+  const Names figures = main_figures();
+  Value::List drawn;
+  for (const Row& row : rows) {
+    cli::Fields cells;
+    // As text, since a script would round a seed of 64 bits.
+    for (const auto& column : varied) cells.push_back({column, cell_text(row, column)});
+    for (auto column = status; column != columns.end(); ++column) {
+      const bool is_wanted = column == status || *column == "channel_load_bound" ||
+                             holds(figures, column->substr(0, column->rfind("_ci95")));
+      if (is_wanted) cells.push_back({*column, row.contains(*column) ? row.at(*column) : Value()});
+    }
+    drawn.emplace_back(std::move(cells));
+  }
+  const cli::Fields sweep{
+      {"title", title}, {"varied", varied}, {"figures", figures}, {"rows", drawn}};
+  return cli::page_with(
+      cli::Fields{{"command", command_line}, {"sweep", sweep}, {"config", fixed}});
 }
 
 }  // namespace wormfold::sweep

@@ -38,6 +38,11 @@ struct Results {
   [[nodiscard]] std::string csv() const;
   /// For people: the options that vary and the main figures.
   [[nodiscard]] std::string summary() const;
+  /// One HTML page that draws them.
+  [[nodiscard]] std::string report(const std::string& title, const std::string& command_line) const;
+
+ private:
+  [[nodiscard]] std::vector<std::string> main_figures() const;
 };
 
 }  // namespace wormfold::sweep
