@@ -1,8 +1,8 @@
 // Puts one port's flits and credits through wf_link_retry, so that the rest of the node sees a link
 // that never errs, takes one cycle more, and sometimes pauses.
 //
-// Flits wait while the replay buffer is full. Credits cannot, so they have a backlog, which has room
-// for one from every buffer slot behind this port.
+// Flits wait while the replay buffer is full. Credits cannot, so they have a backlog, which has
+// room for one from every buffer slot behind this port.
 module wf_link_guard
   import wf_pkg::*;
 #(

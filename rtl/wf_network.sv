@@ -127,7 +127,12 @@ module wf_network
   for (genvar d = 0; d < Dims; d++) begin : g_dimension
     localparam int Top = (radix(d) - 1) << address_shift(d);
     localparam int Mask = (1 << address_shift(d + 1)) - (1 << address_shift(d));
-    assign dimension[d] = '{turn: d, wraps: Torus, top: AddressBits'(Top), mask: AddressBits'(Mask)};
+    assign dimension[d] = '{
+            turn: d,
+            wraps: Torus,
+            top: AddressBits'(Top),
+            mask: AddressBits'(Mask)
+        };
   end
 
   for (genvar n = 0; n < Nodes; n++) begin : g_node

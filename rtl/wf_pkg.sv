@@ -158,7 +158,7 @@ package wf_pkg;
     logic from_host;  // fold only: the host gives the last operand
     logic to_host;
     logic [PortBits-1:0] source0;  // a link port, PortNone, or (fan only) PortSelf
-    logic [PortBits-1:0] source1;  // fold; in a fan rule for datagrams, the fold rule that it closes
+    logic [PortBits-1:0] source1;  // fold; in a fan rule for datagrams, the fold rule to close
     target_t target0;
     target_t target1;  // fan only
     // Fan only, for DELIVER_ROOT: labels below it lie behind target 0, the host (if to_host) has

@@ -252,7 +252,12 @@ module wf_fold
       end
       quick_q[slot_q] <= is_header_q ? FlitBits'(header) : quick;
       if (exclusive) exclusive_q[slot_q] <= operand_q[0];
-      entry_q[slot_q]  <= '{channel: channel_q, last: last_q, is_deep: is_deep, exclusive: exclusive};
+      entry_q[slot_q] <= '{
+          channel: channel_q,
+          last: last_q,
+          is_deep: is_deep,
+          exclusive: exclusive
+      };
       filled_q[slot_q] <= !is_deep;
     end
     if (deep_valid) begin
