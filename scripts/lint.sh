@@ -23,6 +23,7 @@ verilate() {
 
 lint_rtl() {
   verilate wf_node --lint-only -Wall && verilate wf_network --lint-only -Wall &&
+    verilate wf_node --lint-only -Wall -GRetryWindow=32 &&
     verilate wf_node --lint-only -Wall -y waveforms/decoders \
       waveforms/decoders/wf_{decoder_pkg,node_decoder}.sv
 }
