@@ -19,24 +19,32 @@ module wf_credits #(
 
   logic [Bits-1:0][Count-1:0] plane_q;
 
-  task automatic count();
-    logic [Count-1:0] carry = take_i ^ give_i;
-    logic [Count-1:0] plane, any = '0, batch = '1, all = '1;
+  // Takes and gives arrive late, so all that can be is worked out from the old count.
+  // Takes and gives arrive late, so all that can be is worked out from the old count.
+  always_ff @(posedge clk_i) begin
+    logic [Count-1:0] take, give, up, down;
+    logic [Count-1:0] plane, ones_below, zeros_below, several, nearly_all, batch;
+    take = take_i;
+    give = give_i;
+    up = give & ~take;
+    down = take & ~give;
+    ones_below = '1;
+    zeros_below = '1;
+    several = '0;
+    nearly_all = '1;
+    batch = '1;
     for (int b = 0; b < Bits; b++) begin
-      plane = plane_q[b] ^ carry;
-      carry &= plane_q[b] ^ take_i;
-      any |= plane;
+      plane = plane_q[b] ^ (up & ones_below | down & zeros_below);
+      ones_below &= plane_q[b];
+      zeros_below &= ~plane_q[b];
+      if (b > 0) several |= plane_q[b];
+      if (1'((Depth - 1) >> b)) nearly_all &= plane_q[b];
       batch = batch_i[b] ? batch & plane : batch | plane;
-      if (Depth[b]) all &= plane;
       plane_q[b] <= plane;
     end
-    any_o   <= any;
+    any_o   <= up | several | plane_q[0] & ~down;
     batch_o <= batch;
-    all_o   <= all;
-  endtask
-
-  always_ff @(posedge clk_i) begin
-    count();
+    all_o   <= up & nearly_all | all_o & ~down;
     if (rst_i) begin
       for (int b = 0; b < Bits; b++) plane_q[b] <= {Count{Depth[b]}};
       any_o   <= '1;

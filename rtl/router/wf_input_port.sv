@@ -4,6 +4,7 @@ module wf_input_port
   import wf_pkg::*;
 #(
     parameter int Outputs = 5,
+    parameter int Back = -1,  // a link output that no route from here takes, if there is one
     parameter int Vcs = 4,
     parameter int Depth = 4,
     parameter int FlitBits = 64,
@@ -41,36 +42,50 @@ module wf_input_port
   localparam int AdaptiveOutputs = Adaptive ? Outputs - 1 : 0;
   localparam int IndexBits = Vcs > 1 ? $clog2(Vcs) : 1;
   localparam int OutputBits = $clog2(Outputs);
+  localparam int Host = Outputs - 1;
+  localparam int Ways = Back < 0 ? Outputs : Outputs - 1;
+  localparam int WayBits = Ways > 1 ? $clog2(Ways) : 1;
+  localparam int HostWay = Back < 0 ? Host : Back;
   localparam int PatienceBits = 4;
   localparam int MarkBits = Routing == ROUTING_VALIANT ? AddressBits + 1 : 1;
   localparam int RouteBits = Adaptive ? $bits(route_t) : MaxVcs + PortBits;
 
+  // Ways are the outputs that this input can reach, with the host in the place of Back. That makes
+  // four in two dimensions, and a choice among four is one LUT.
+  typedef logic [WayBits-1:0] way_t;
+
   // The packet at the front of each VC. Once its head has left, the route is the one it took.
   logic [Vcs-1:0] routed_q, started_q;
-  logic [Vcs-1:0][PortBits-1:0] port_q;
+  logic [Vcs-1:0][PortBits-1:0] port_q;  // for the probe alone
+  way_t [Vcs-1:0] way_q;
   logic [Vcs-1:0][MaxVcs-1:0] vcs_q;
+  logic [Vcs-1:0][IndexBits-1:0] next_vc_q;  // the index of a started packet's one bit in vcs_q
   logic [Vcs-1:0][2**PortBits-1:0] adaptive_ports_q;
   logic [Vcs-1:0] adaptive_vcs_q;  // the same for every packet
+
+  // The VCs that every packet so far could take. This changes no decision, but where the straps
+  // allow every VC, synthesis finds it constant and drops vcs_q.
+  logic [Vcs-1:0] unbarred_q;
 
   logic [IndexBits+PatienceBits-1:0] packets_q;
 
   logic [IndexBits-1:0] in_vc, bidder;
-  logic [Vcs-1:0] occupied, has_next_route, whole, ready, candidates, usable, empty;
+  logic [Vcs-1:0] occupied, has_next_route, whole, ready, favored, chosen;
+  logic [Ways*Vcs-1:0] can_start, usable, empty;
+  logic [Ways-1:0][VcBits-1:0] free_vc;
   logic [MarkBits-1:0] mark;
   logic [RouteBits-1:0] next_route;
-  logic [OutputBits-1:0] port;
-  logic [VcBits-1:0] next_vc;
-  logic head_is_front, head_waits;
+  way_t way;
+  logic [IndexBits-1:0] next_vc;
+  logic head_waits;
 
   assign in_vc = IndexBits'(tag_i.lane.channel);
 
   always_comb begin
-    head_is_front = 1'b0;
     head_waits = 1'b0;
     if (tag_i.first) begin
-      head_is_front = !routed_q[in_vc] ||
-          (grant_i && mark[0] && bidder == in_vc && !has_next_route[in_vc]);
-      head_waits = !head_is_front;
+      head_waits = routed_q[in_vc] &&
+          !(grant_i && mark[0] && bidder == in_vc && !has_next_route[in_vc]);
     end
   end
 
@@ -122,103 +137,125 @@ module wf_input_port
     assign whole = '1;
   end
 
-  function automatic logic [Vcs-1:0] behind(logic [Outputs*Vcs-1:0] all, logic [OutputBits-1:0] to);
-    return Vcs'(all >> (to * Vcs));
-  endfunction
-
-  function automatic logic [Vcs-1:0] usable_on_route(logic [IndexBits-1:0] vc);
-    return Vcs'(vcs_q[vc]) & behind(started_q[vc] ? can_send_i : can_start_i, OutputBits'(port_q[vc]));
-  endfunction
+  // ---- Which VC bids ----
 
   // An adaptive VC must be empty, so that the head is at its front and free to take the escape.
-  function automatic logic [Vcs-1:0] usable_adaptively(logic [IndexBits-1:0] vc,
-                                                       logic [OutputBits-1:0] to);
-    if (started_q[vc] || !adaptive_ports_q[vc][PortBits'(to)]) return '0;
-    return adaptive_vcs_q & behind(can_start_i & empty_i, to);
-  endfunction
-
-  function automatic logic [Vcs-1:0] ready_vcs();
-    for (int v = 0; v < Vcs; v++) begin
-      ready_vcs[v] = usable_on_route(IndexBits'(v)) != '0;
-      for (int o = 0; o < AdaptiveOutputs; o++) begin
-        ready_vcs[v] |= usable_adaptively(IndexBits'(v), OutputBits'(o)) != '0;
-      end
-    end
-  endfunction
-
-  // A head that bids for a held output will probably lose, and waste this input's cycle, so other
-  // VCs go first. Every so often one VC, each in turn, is put first instead, so that none starves.
-  function automatic logic [Vcs-1:0] favored_vcs();
-    for (int v = 0; v < Vcs; v++) favored_vcs[v] = !1'(held_i >> OutputBits'(port_q[v]));
-    if (PatienceBits'(packets_q) == '0) favored_vcs = Vcs'(1'b1) << (packets_q >> PatienceBits);
-    return favored_vcs | started_q;
+  function automatic logic [Vcs-1:0] usable_adaptively(logic [IndexBits-1:0] vc, int link);
+    if (link == Back || !adaptive_ports_q[vc][link]) return '0;
+    return adaptive_vcs_q & can_start_i[link] & empty_i[link];
   endfunction
 
   always_comb begin
-    ready = '0;
-    candidates = '0;
+    logic [Ways*Vcs-1:0] can_send;
+    logic [Vcs-1:0] head_can, body_can;
+    logic [Ways-1:0] held;
+    can_start = 'x;
+    can_send = 'x;
+    held = 'x;
+    head_can = 'x;
+    body_can = 'x;
+    favored = 'x;
+
     if (occupied != '0) begin
-      ready = ready_vcs() & occupied & whole;
-      candidates = ready;
-      if ((ready & (ready - 1'b1)) != '0) begin
-        candidates &= favored_vcs();
-        if (candidates == '0) candidates = ready;
+      can_start = can_start_i[Ways-1:0];
+      can_start[HostWay*Vcs+:Vcs] = can_start_i[Host];
+      can_send = can_send_i[Ways-1:0];
+      can_send[HostWay*Vcs+:Vcs] = can_send_i[Host];
+      for (int v = 0; v < Vcs; v++) begin
+        body_can[v] = 1'(Vcs'(can_send >> way_q[v] * Vcs) >> next_vc_q[v]);
+        head_can[v] = (Vcs'(can_start >> way_q[v] * Vcs) & (Vcs'(vcs_q[v]) | unbarred_q)) != '0;
+        for (int o = 0; o < AdaptiveOutputs; o++) begin
+          head_can[v] |= usable_adaptively(IndexBits'(v), o) != '0;
+        end
       end
+    end
+    ready = occupied & whole & (started_q & body_can | ~started_q & head_can);
+
+    // A head that bids for a held output will probably lose, and waste this input's cycle, so other
+    // VCs go first. Every so often one VC, each in turn, is put first instead, so none starves.
+    if ((ready & (ready - 1'b1)) != '0) begin
+      held = Ways'(held_i);
+      held[HostWay] = held_i[Host];
+      for (int v = 0; v < Vcs; v++) favored[v] = !1'(held >> way_q[v]);
+      if (PatienceBits'(packets_q) == '0) favored = Vcs'(1'b1) << (packets_q >> PatienceBits);
+      favored |= started_q;
     end
   end
 
-  wf_arbiter #(
+  wf_round_robin #(
       .Count(Vcs)
   ) u_arbiter (
       .clk_i,
       .rst_i,
-      .request_i(candidates),
+      .request_i(ready),
+      .favored_i(favored),
+      .grant_o(chosen),
       .winner_o(bidder),
       .used_i(grant_i),
       .stay_i(!mark[0])
   );
 
-  // The output with the most empty VCs is the least loaded.
-  function automatic logic [OutputBits-1:0] best_port(output logic [Vcs-1:0] vcs);
-    logic [Vcs-1:0] offer, best = '0;
-    best_port = OutputBits'(port_q[bidder]);
-    for (int o = 0; o < AdaptiveOutputs; o++) begin
-      offer = usable_adaptively(bidder, OutputBits'(o));
-      if ($countones(offer) > $countones(best)) begin
-        best = offer;
-        best_port = OutputBits'(o);
-      end
-    end
-    vcs = Adaptive && best != '0 ? best : usable_on_route(bidder);
-  endfunction
+  // ---- Its bid ----
 
   always_comb begin
-    port = 'x;
-    usable = '0;
+    logic [Vcs-1:0] offer, best;
+    offer = 'x;
+    best = '0;
+    way = 'x;
+    usable = 'x;
     empty = 'x;
     request_o = '0;
     if (ready != '0) begin
-      port = best_port(usable);
-      empty = behind(empty_i, port);
-      request_o = Outputs'(1'b1) << port;
+      way = way_q[bidder];
+
+      if (!started_q[bidder]) begin
+        // The output with the most empty VCs is the least loaded.
+        for (int o = 0; o < AdaptiveOutputs; o++) begin
+          offer = usable_adaptively(bidder, o);
+          if ($countones(offer) > $countones(best)) begin
+            best = offer;
+            way  = way_t'(o);
+          end
+        end
+        empty = empty_i[Ways-1:0];
+        empty[HostWay*Vcs+:Vcs] = empty_i[Host];
+        usable = can_start & {Ways{best != '0 ? best : Vcs'(vcs_q[bidder]) | unbarred_q}};
+      end
+
+      // Without a choice of ways, the request need not wait for the bidder's index.
+      if (Adaptive) request_o = Outputs'(1'b1) << way;
+      for (int v = 0; v < (Adaptive ? 0 : Vcs); v++) begin
+        request_o |= Outputs'(1'b1) << way_q[v] & {Outputs{chosen[v]}};
+      end
+      if (Back >= 0) begin
+        request_o[Host] = request_o[HostWay];
+        request_o[HostWay] = 1'b0;
+      end
     end
   end
 
+  // The next VC is chosen for each way apart. Where a packet may take any VC, that choice does not
+  // wait for the bidder, and synthesis shares it among all inputs.
   wf_vc_select #(
-      .Vcs(Vcs)
+      .Vcs  (Vcs),
+      .Links(Ways)
   ) u_next_vc (
       .usable_i(usable),
       .empty_i (empty),
-      .vc_o    (next_vc)
+      .vc_o    (free_vc)
   );
 
   assign vc_o = VcBits'(bidder);
 
   always_comb begin
     tag_o = 'x;
+    next_vc = 'x;
     if (ready != '0) begin
+      next_vc = next_vc_q[bidder] & {IndexBits{started_q[bidder]}} |
+          IndexBits'(free_vc[way]) & {IndexBits{!started_q[bidder]}};
       tag_o = '{
           via: AddressBits'({{AddressBits{1'b0}}, mark} >> 1),
+          sender: outlet_t'(0),
           lane: rule_id_t'(next_vc),
           first: !started_q[bidder],
           last: mark[0],
@@ -228,30 +265,42 @@ module wf_input_port
     end
   end
 
+  /* verilator lint_off UNUSEDSIGNAL */
   task automatic load_front(logic [IndexBits-1:0] vc, route_t route);
-    routed_q[vc] <= 1'b1;
+    /* verilator lint_on UNUSEDSIGNAL */
+    logic to_host = OutputBits'(route.port) == OutputBits'(Host);
+    way_q[vc] <= to_host ? way_t'(HostWay) : way_t'(route.port);
+    if (Adaptive) adaptive_ports_q[vc] <= (2 ** PortBits)'(route.adaptive_ports);
     port_q[vc] <= route.port;
-    vcs_q[vc] <= route.vcs;
-    if (Adaptive) begin
-      adaptive_ports_q[vc] <= (2 ** PortBits)'(route.adaptive_ports);
-      if (route.adaptive_vcs != '0) adaptive_vcs_q <= Vcs'(route.adaptive_vcs);
-    end
+    vcs_q[vc]  <= route.vcs;
   endtask
 
   always_ff @(posedge clk_i) begin
     if (grant_i) begin
-      if (mark[0]) packets_q <= packets_q + 1'b1;
       started_q[bidder] <= !mark[0];
-      routed_q[bidder] <= !mark[0];
-      port_q[bidder] <= PortBits'(port);
+      next_vc_q[bidder] <= next_vc;
       vcs_q[bidder] <= MaxVcs'(1'b1) << next_vc;
-      if (mark[0] && has_next_route[bidder]) load_front(bidder, route_t'(next_route));
+      if (mark[0]) begin
+        // With no packet behind, a head that arrives now is next, or else the route goes unused.
+        load_front(bidder, has_next_route[bidder] ? route_t'(next_route) : route_i);
+        routed_q[bidder] <= has_next_route[bidder];
+        packets_q <= packets_q + 1'b1;
+      end else if (Adaptive) begin
+        way_q[bidder]  <= way;
+        port_q[bidder] <= way == way_t'(HostWay) ? PortBits'(Host) : PortBits'(way);
+      end
     end
-    if (head_is_front) load_front(in_vc, route_i);
+    if (tag_i.first) begin
+      if (!routed_q[in_vc]) load_front(in_vc, route_i);
+      routed_q[in_vc] <= 1'b1;
+      unbarred_q <= unbarred_q & Vcs'(route_i.vcs);
+      if (Adaptive && route_i.adaptive_vcs != '0) adaptive_vcs_q <= Vcs'(route_i.adaptive_vcs);
+    end
     if (rst_i) begin
       routed_q  <= '0;
       started_q <= '0;
       packets_q <= '0;
+      unbarred_q <= '1;
     end
   end
 

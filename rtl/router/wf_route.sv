@@ -75,13 +75,13 @@ module wf_route
   /* verilator lint_off UNUSEDSIGNAL */
   function automatic vcs_t ring_class(step_t step, logic goes_straight);
     /* verilator lint_on UNUSEDSIGNAL */
+    logic is_later = step.wrap_behind || !BeforeWrap[VcBits'(tag_i.lane.channel)];
     if (step.wrap_ahead) return step.wrap_now ? AllVcs : BeforeWrap;
-    if (goes_straight && (step.wrap_behind || !BeforeWrap[VcBits'(tag_i.lane.channel)])) return AllVcs & ~BeforeWrap;
-    return AllVcs;
+    return goes_straight && is_later ? AllVcs & ~BeforeWrap : AllVcs;
   endfunction
 
   function automatic route_t route();
-    logic came_in_second, second, backwards, found;
+    logic came_in_second, second, backwards, found, has_rings;
     logic [AddressBits-1:0] goal;
     logic [PortBits-1:0] port, turn;
     step_t step;
@@ -95,10 +95,12 @@ module wf_route
 
     route = '{port: PortBits'(HostPort), vcs: AllVcs, default: '0};
     found = 1'b0;
+    has_rings = 1'b0;
     turn = '0;
     for (int d = 0; d < Dims; d++) begin
       if (Hypercube) step = '{needed: goal[d] != here_i[d], default: '0};
       else step = step_in(dimension_i[d], goal);
+      has_rings |= !Hypercube && dimension_i[d].wraps;
       port = PortBits'(Hypercube ? d : 2 * d + int'(step.down));
       if (Routing == ROUTING_ADAPTIVE && step.needed) begin
         route.adaptive_ports[port] = 1'b1;
@@ -109,15 +111,18 @@ module wf_route
         turn = dimension_i[d].turn;
         route.port = port;
         route.vcs = second ? AllVcs & ~FirstPhase : FirstPhase;
-        if (Routing == ROUTING_ADAPTIVE) route.vcs = step.wrap_ahead ? vc_range(1, 2) : vc_range(0, 1);
+        if (Routing == ROUTING_ADAPTIVE) route.vcs = vcs_t'(1'b1) << step.wrap_ahead;
         else if (!Hypercube && dimension_i[d].wraps)
           route.vcs &= ring_class(step, InPort / 2 == d && second == came_in_second);
       end
     end
+    // True already, but said here and below so that synthesis sees a constant and stores nothing.
+    if (Routing == ROUTING_DOR && !has_rings) route.vcs = AllVcs;
   endfunction
 
   always_comb begin
     route_o = 'x;
+    route_o.vcs = AllVcs;
     if (tag_i.first) route_o = route();
   end
 

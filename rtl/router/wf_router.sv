@@ -42,7 +42,10 @@ module wf_router
     output logic   [Ports-1:0][MaxVcs*MaxVcs-1:0] wanted_vcs_o
 );
 
-  localparam int IndexBits = $clog2(Ports);
+  // Only Valiant routing may send a packet back over the link that brought it.
+  function automatic bit turns_back(int port);
+    return port == Links || Routing == ROUTING_VALIANT;
+  endfunction
 
   if (Dims < 1 || Links > MaxDims || Vcs < 1 || Vcs > MaxVcs || Depth < 2) begin : g_bad_shape
     $error("wf_router needs 1 to 12 link ports, 1 to 8 VCs and a depth of at least 2");
@@ -53,9 +56,9 @@ module wf_router
 
   logic [Ports-1:0][Vcs-1:0] startable, sendable, can_start, can_send, empty, sent, sent_last;
   logic [Ports-1:0] held_q, sends, sends_last;
-  logic [Ports-1:0] request[Ports];
-  flit_tag_t bid_tag[2**IndexBits];
-  logic [FlitBits-1:0] bid_data[2**IndexBits];
+  logic [Ports-1:0] request[Ports], granted[Ports];
+  flit_tag_t bid_tag[Ports], won_tag[Ports];
+  logic [FlitBits-1:0] bid_data[Ports], won_data[Ports];
 
   // The host takes whatever it is sent while it is not paused, so its credits come straight back.
   wf_vc_tracker #(
@@ -113,6 +116,7 @@ module wf_router
 
     wf_input_port #(
         .Outputs(Ports),
+        .Back(turns_back(i) ? -1 : i),
         .Vcs(Vcs),
         .Depth(Depth),
         .FlitBits(FlitBits),
@@ -138,56 +142,63 @@ module wf_router
     );
   end
 
-  logic [IndexBits-1:0] winner[Ports];
-
   for (genvar o = 0; o < Ports; o++) begin : g_output
-    logic [Ports-1:0] bids;
+    // The inputs that can reach this output: all, or all but the one with its own number.
+    localparam int Rivals = turns_back(o) ? Ports : Ports - 1;
+    localparam int Skipped = turns_back(o) ? Ports : o;
+    localparam int RivalBits = Rivals > 1 ? $clog2(Rivals) : 1;
+    localparam logic [Ports-1:0] Below = Ports'((1 << Skipped) - 1);
 
-    always_comb begin
-      bids = '0;
-      if (sends[o]) for (int i = 0; i < Ports; i++) bids[i] = request[i][o];
-    end
+    logic [Rivals-1:0] bids, won;
+    logic [RivalBits-1:0] winner;
+
+    always_comb for (int r = 0; r < Rivals; r++) bids[r] = request[r+int'(r>=Skipped)][o];
 
     // A packet keeps its turn until its tail, which frees buffers sooner than interleaving does.
-    wf_arbiter #(
-        .Count(Ports)
+    wf_round_robin #(
+        .Count(Rivals)
     ) u_arbiter (
         .clk_i,
         .rst_i,
         .request_i(bids),
-        .winner_o(winner[o]),
+        .favored_i('1),
+        .grant_o(won),
+        .winner_o(winner),
         .used_i(sends[o]),
         .stay_i(!sends_last[o])
     );
 
+    function automatic logic [FlitBits-1:0] winners_data();
+      logic [FlitBits-1:0] data[2**RivalBits];
+      for (int r = 0; r < Rivals; r++) data[r] = bid_data[r+int'(r>=Skipped)];
+      return data[winner];
+    endfunction
+
     always_comb begin
-      tag_o[o]  = '0;
-      data_o[o] = 'x;
+      won_tag[o]  = '0;
+      won_data[o] = 'x;
+      granted[o]  = '0;
       if (sends[o]) begin
-        tag_o[o]  = bid_tag[winner[o]];
-        data_o[o] = bid_data[winner[o]];
+        for (int r = 0; r < Rivals; r++) begin
+          won_tag[o] |= bid_tag[r+int'(r>=Skipped)] & {$bits(flit_tag_t) {won[r]}};
+        end
+        won_data[o] = winners_data();
+        granted[o]  = Ports'(won) & Below | Ports'(won) << 1 & ~Below << 1;
       end
     end
+
+    assign tag_o[o]  = won_tag[o];
+    assign data_o[o] = won_data[o];
   end
 
   always_comb begin
     freed_o = '0;
-    sent = '0;
-    sent_last = '0;
-    sends_last = '0;
     for (int o = 0; o < Ports; o++) begin
-      if (sends[o]) begin
-        freed_o |= Ports'(1'b1) << winner[o];
-        sends_last[o] = bid_tag[winner[o]].last;
-        sent[o] = Vcs'(1'b1) << bid_tag[winner[o]].lane.channel;
-        sent_last[o] = sent[o] & {Vcs{sends_last[o]}};
-      end
+      freed_o |= granted[o];
+      sends_last[o] = won_tag[o].last;
+      sent[o] = Vcs'(sends[o]) << won_tag[o].lane.channel;
+      sent_last[o] = sent[o] & {Vcs{sends_last[o]}};
     end
-  end
-
-  for (genvar i = Ports; i < 2 ** IndexBits; i++) begin : g_no_input
-    assign bid_tag[i]  = 'x;
-    assign bid_data[i] = 'x;
   end
 
 endmodule
