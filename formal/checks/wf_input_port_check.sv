@@ -2,6 +2,7 @@ module wf_input_port_check
   import wf_pkg::*;
 #(
     parameter int Outputs = 5,
+    parameter int Back = -1,
     parameter int Vcs = 4,
     parameter int Depth = 4,
     parameter int FlitBits = 64,
@@ -72,6 +73,7 @@ module wf_input_port_check
       if (grant_i) given_grant_was_requested : assert (request_o != '0);
       if (request_o != '0) begin
         bids_for_one_vc : assert ($countones(wanted) == 1 && $countones(request_o) == 1);
+        bid_never_turns_back : assert (Back < 0 || !1'(request_o >> Back));
         bidder_has_flit : assert ((bidder & stored) != '0);
         bid_has_room : assert ((wanted & (tag_o.first ? can_start_i : can_send_i)) != '0);
         bid_is_a_packet_flit : assert (tag_o.packet && !tag_o.collective);
@@ -90,6 +92,7 @@ endmodule
 
 bind wf_input_port wf_input_port_check #(
     .Outputs(Outputs),
+    .Back(Back),
     .Vcs(Vcs),
     .Depth(Depth),
     .FlitBits(FlitBits),

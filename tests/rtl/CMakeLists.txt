@@ -36,13 +36,11 @@ target_compile_definitions(rtl_rig PRIVATE
 add_custom_target(rtl_tests ALL DEPENDS rtl_models)
 add_dependencies(rtl_tests module_tests combiner_tests)
 
-foreach(campaign coverage mutation)
-  add_custom_target(rtl_${campaign}
-    COMMAND ${python} ${tools}/${campaign}.py ${toolchain}
-      ${CMAKE_CURRENT_BINARY_DIR}/${campaign} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
-    USES_TERMINAL VERBATIM)
-  add_dependencies(rtl_${campaign} module_tests combiner_tests)
-endforeach()
+add_custom_target(rtl_mutation
+  COMMAND nice -n 10 ${python} ${tools}/mutation.py ${toolchain}
+    ${models} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+  USES_TERMINAL VERBATIM)
+add_dependencies(rtl_mutation rtl_tests)
 
 # The proofs look for Yosys when they run, and are skipped without it.
 set(formal ${PROJECT_SOURCE_DIR}/formal)

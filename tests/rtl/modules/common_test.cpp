@@ -5,24 +5,32 @@
 namespace wormfold::rtl {
 namespace {
 
+void serve_in_turn(Dut& dut, Dice& dice, bool has_classes) {
+  const int count = dut.parameter("Count");
+  dut.reset();
+  for (int cycle = 0, start = 0; cycle < kCycles; ++cycle) {
+    const Word requests = dice.sends() ? dice.bits(count) : bit_at(dice.below(count));
+    const bool used = requests != 0 && dice.takes();
+    const bool stays = dice.percent(30);
+    dut["request_i"].set(requests);
+    dut["used_i"].set(used);
+    dut["stay_i"].set(stays);
+    const Word favored = has_classes ? dice.bits(count) & dice.word() : 0;
+    if (has_classes) dut["favored_i"].set(favored);
+    dut.settle();
+    const int winner = next_in((requests & favored) != 0 ? requests & favored : requests, start);
+    if (requests != 0) REQUIRE(dut["winner_o"].get() == Word(winner));
+    if (used) start = stays ? winner : winner + 1;
+    dut.tick();
+  }
+}
+
 TEST_CASE("The arbiter serves its requesters in turn", "[wf_arbiter]") {
-  on_each("wf_arbiter", [](Dut& dut, Dice& dice) {
-    const int count = dut.parameter("Count");
-    dut.reset();
-    for (int cycle = 0, start = 0; cycle < kCycles; ++cycle) {
-      const Word requests = dice.sends() ? dice.bits(count) : bit_at(dice.below(count));
-      const bool used = requests != 0 && dice.takes();
-      const bool stays = dice.percent(30);
-      dut["request_i"].set(requests);
-      dut["used_i"].set(used);
-      dut["stay_i"].set(stays);
-      dut.settle();
-      const int winner = next_in(requests, start);
-      if (requests != 0) REQUIRE(dut["winner_o"].get() == Word(winner));
-      if (used) start = stays ? winner : winner + 1;
-      dut.tick();
-    }
-  });
+  on_each("wf_arbiter", [](Dut& dut, Dice& dice) { serve_in_turn(dut, dice, false); });
+}
+
+TEST_CASE("Favored requesters go first, each class in turn", "[wf_round_robin]") {
+  on_each("wf_round_robin", [](Dut& dut, Dice& dice) { serve_in_turn(dut, dice, true); });
 }
 
 TEST_CASE("The credit counters know the room in each far queue", "[wf_credits]") {

@@ -13,9 +13,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from models import RTL, Builder, argument_parser
+from models import RTL, Builder, argument_parser, run
 
 LEAST_LINES = 0.98
+LEAST_VERILATOR = (
+    5.052  # 5.006 counts 0 for blocks that return, or whose condition calls a function
+)
 # These models have no assertions, and are not optimized.
 PROGRAMS = [["module_tests", "~[assertions]~[.long]"], ["combiner_tests", "~[slow]~[.long]"]]
 
@@ -63,6 +66,8 @@ def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("programs", type=Path, help="the folder of the test programs")
     arguments = parser.parse_args()
+    if float(run(arguments.verilator, "--version").split()[1]) < LEAST_VERILATOR:
+        parser.error(f"coverage needs Verilator {LEAST_VERILATOR}; older ones lose counts")
     folder = arguments.folder
     builder = Builder(folder, arguments.verilator, arguments.compiler, True, False)
     builder.build_all(arguments.jobs)

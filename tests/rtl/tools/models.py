@@ -96,7 +96,9 @@ class Builder:
         # Enum parameters get plain numbers, and older versions do not know that warning.
         warnings = "-Wno-fatal -Wno-lint -Wno-style -Wfuture-ENUMVALUE -Wno-ENUMVALUE"
         probes = (
-            ["--coverage-line", "--coverage-toggle"] if self.coverage else ["--assert", *CHECKS]
+            ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "64"]
+            if self.coverage
+            else ["--assert", *CHECKS]
         )
         run(
             self.verilator,
@@ -141,12 +143,12 @@ class Builder:
             list(pool.map(self.build, read_models()))
 
 
-def argument_parser(description: str) -> argparse.ArgumentParser:
+def argument_parser(description: str, folder: str = "for the output") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--verilator", default="verilator")
     parser.add_argument("--compiler", default="c++")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("folder", type=lambda text: Path(text).resolve(), help="for the output")
+    parser.add_argument("folder", type=lambda text: Path(text).resolve(), help=folder)
     return parser
 
 

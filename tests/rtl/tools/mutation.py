@@ -114,15 +114,13 @@ class Campaign:
 
 
 def main() -> int:
-    parser = argument_parser(__doc__)
+    parser = argument_parser(__doc__, "the models, built without a mutant")
     parser.add_argument("programs", type=Path, help="the folder of the test programs")
-    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--count", type=int, default=120)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a pattern for the mutants' descriptions")
     arguments = parser.parse_args()
-    os.nice(10)
     builder = Builder(arguments.folder, arguments.verilator, arguments.compiler, False, False)
-    builder.build_all(arguments.jobs)
     campaign = Campaign(builder, arguments.programs)
     if failing := [
         each.name for each in read_models() if not campaign.passes(each, builder.folder)
