@@ -54,6 +54,8 @@ class Layout {
     const top = 30;
     this.cell = Math.min(110, WIDTH / columns, 560 / rows);
     this.height = top + rows * this.cell;
+    // Lines as thin as a large network's cells would lose their colour.
+    this.pen = Math.max(this.cell, Math.min(40, this.cell * 2.5));
     this.radius = this.cell * 0.19;
     this.places = cells.map(([x, y]) => [
       (WIDTH - columns * this.cell) / 2 + (x + 0.7) * this.cell,
@@ -68,7 +70,7 @@ class Layout {
    * A link keeps to the right of its way, and bends if it is long. One that wraps around a plane
    * leaves by one edge and comes in by the other, and one between planes is a slanting stub at each
    * end.
-   * @param {Link} link @param {number} aside in cells
+   * @param {Link} link @param {number} aside in pens
    */
   path({ from, to, port, dimension }, aside) {
     const [a, b] = [this.places[from], this.places[to]];
@@ -79,7 +81,7 @@ class Layout {
     const [dx, dy] = slants
       ? [dimension === 2 ? 1 : -1, -1].map((part) => sense * part * Math.SQRT1_2)
       : [0, 1].map((axis) => ((wraps ? -1 : 1) * (b[axis] - a[axis])) / length);
-    const at = ([x, y], ahead, right = aside * this.cell) =>
+    const at = ([x, y], ahead, right = aside * this.pen) =>
       `${(x + dx * ahead - dy * right).toFixed(2)},${(y + dy * ahead + dx * right).toFixed(2)}`;
     const [start, end] = [at(a, this.radius), at(b, -this.radius * 1.15)];
     const stub = this.cell * 0.55;
@@ -175,7 +177,7 @@ function drawHeatMap(run, isShown) {
     .attr("stroke", (link) => (link.flits ? colourOf(link.flits_per_cycle) : FAINT))
     .attr(
       "stroke-width",
-      (link) => layout.cell * (link.flits ? 0.03 + (0.04 * link.flits_per_cycle) / most : 0.015),
+      (link) => layout.pen * (link.flits ? 0.03 + (0.04 * link.flits_per_cycle) / most : 0.015),
     )
     .append("title")
     .text((link) => `node ${link.from} to node ${link.to}: ${link.flits} flits`);
@@ -277,7 +279,7 @@ function drawTrees(run, isShown) {
     .attr("d", (link) => layout.path(link, aside));
   svg
     .append("g")
-    .attr({ fill: "none", "stroke-width": layout.cell * 0.045 })
+    .attr({ fill: "none", "stroke-width": layout.pen * 0.045 })
     .selectAll("path")
     .data(branches.filter(isShown))
     .enter()
