@@ -39,7 +39,7 @@ class Sample : public cli::Command {
     std::ofstream{folder_ + "tally", std::ios::app} << x_ << "*" << seed_ << end_ << "\n";
     if (end_ == "crash") raise(SIGKILL);
     if (end_ == "refuse") throw BadInput{"x is odd"};
-    if (end_ == "mismatch" && seed_ == 2) throw Mismatch{"rank 1 is wrong\nin element 0"};
+    if (end_ == "mismatch" && seed_ == 2) throw Mismatch{"rank 1 is wrong:\nin element 0"};
     if (end_ == "deadlock") throw Deadlock{"rank 1 is stuck"};
     result.saturated = end_ == "saturated" && seed_ == 1;
     result.fields = {{"cycles", x_ * seed_}, {"load", cli::Fields{{"mean", 0.1}}}, {"label", "a"}};

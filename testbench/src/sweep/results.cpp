@@ -203,8 +203,9 @@ std::string with_interval(const Results::Row& row, const std::string& column) {
 std::optional<Failure> failure_of(const Run& run, const std::optional<Record>& record) {
   if (!record) return Failure{"missing", "it has not run", run.command_line()};
   if (record->succeeded()) return std::nullopt;
-  const std::string error = record->result["error"].text();
-  return Failure{record->status(), error.substr(0, error.find('\n')), run.command_line()};
+  std::string error = record->result["error"].text();
+  error = error.substr(0, std::min(error.find(":\n"), error.find('\n')));
+  return Failure{record->status(), error, run.command_line()};
 }
 
 Results::Results(const Plan& plan, const Store& store, bool each_run) {
