@@ -57,11 +57,10 @@ targets:
     description: Lints the example top with Verilator
     filesets: [rtl, example]
     toplevel: wf_example
-    default_tool: verilator
-    tools:
-      verilator:
-        mode: lint-only
-        verilator_options: [-Wall]
+    flow: lint
+    flow_options:
+      tool: verilator
+      verilator_options: [-Wall]
 """
 
 
