@@ -64,10 +64,17 @@ lint_shell() {
 
 lint_python() {
   ruff check --quiet . && ruff format --quiet --diff . &&
-    mypy --strict --cache-dir "$build/mypy" formal
+    mypy --strict --cache-dir "$build/mypy" formal synth
 }
 
-(($#)) || set -- rtl format shell python models cpp
+lint_javascript() {
+  # The report's scripts share one scope in the page.
+  files 'testbench/report/*.js' | xargs -d '\n' cat >"$build/report.cjs" &&
+    cp tests/observe/probe.js "$build/probe.cjs" &&
+    (cd "$build" && biome lint --error-on-warnings report.cjs probe.cjs)
+}
+
+(($#)) || set -- rtl format shell python javascript models cpp
 failed=()
 for linter in "$@"; do
   echo "== lint $linter"

@@ -23,7 +23,7 @@ struct Envelope {
   int peer;  ///< a world rank
   std::int64_t tag;
 
-  auto operator<=>(const Envelope&) const = default;
+  auto operator<=>(const Envelope&) const = default;  // NOLINT(modernize-use-nullptr): no pointer
 };
 
 /// No two messages that are under way have the same envelope.

@@ -29,7 +29,7 @@ function toCsv(rows) {
   const asText = (cell) =>
     typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
   const cells = rows.map((row) => Object.values(row).map((cell) => asText(cell ?? "")));
-  return d3.csv.formatRows([Object.keys(rows[0]), ...cells]) + "\n";
+  return `${d3.csv.formatRows([Object.keys(rows[0]), ...cells])}\n`;
 }
 
 /**

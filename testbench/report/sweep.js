@@ -94,7 +94,7 @@ function drawSweepPage({ title, varied, figures, rows }, fixed) {
   document.title = title;
   d3.select("h1").text(title);
   const numeric = varied.filter(
-    (option) => option !== "seed" && rows.every((row) => isFinite(row[option])),
+    (option) => option !== "seed" && rows.every((row) => Number.isFinite(+row[option])),
   );
   const option = numeric.find((name) => name === "load" || name === "bytes") ?? numeric.at(-1);
   const placed = rows.filter((row) => row[option]).sort((a, b) => a[option] - b[option]);

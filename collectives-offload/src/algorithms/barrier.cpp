@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "algorithms/families.hpp"
 #include "algorithms/trees.hpp"
 
@@ -21,9 +23,7 @@ Estimate dissemination_cost(const CostModel& model, const Call& /*call*/) {
 
 void tree(ScheduleBuilder& s) {
   const TreeLinks links = BinomialPlace{s.ranks(), 0, s.rank()}.links();
-  for (auto child = links.children.rbegin(); child != links.children.rend(); ++child) {
-    s.await(*child);
-  }
+  std::for_each(links.children.rbegin(), links.children.rend(), [&](int child) { s.await(child); });
   if (links.parent != GroupLayout::kNobody) {
     s.signal(links.parent);
     s.await(links.parent);

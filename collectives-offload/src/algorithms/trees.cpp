@@ -123,6 +123,7 @@ NeighborTree make_neighbor_tree(const Group& group, int root) {
   const GroupLayout& layout = group.layout();
   NeighborTree tree{root, std::vector<TreeLinks>(group.size())};
   std::vector<std::pair<int, int>> farthest_first;
+  farthest_first.reserve(group.size());
   for (int rank = 0; rank < group.size(); ++rank) {
     farthest_first.emplace_back(-group.distance(rank, root), rank);
   }

@@ -26,7 +26,7 @@ static inline void require(int holds, const char* what) {
 /* Zeroed. */
 static inline void* allocate(size_t count, size_t size) {
   void* memory = calloc(count > 0 ? count : 1, size);
-  require(memory != NULL, "enough memory");
+  if (!memory) require(0, "enough memory");
   return memory;
 }
 
