@@ -48,7 +48,9 @@ module wf_fold_check
   // A slot is held by its result, or by operands on their way to it.
   always_comb begin
     in_ring = issued_q - retired_q;
-    for (int s = 0; s < Slots; s++) reserved[s] = {1'b0, SlotBits'(s - retired_q)} < in_ring;
+    for (int s = 0; s < Slots; s++) begin
+      reserved[s] = {1'b0, SlotBits'(s) - SlotBits'(retired_q)} < in_ring;
+    end
     held = filled_q;
     held_twice = '0;
     for (int stage = 0; stage <= 5; stage++) begin

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "streams.hpp"
 
 namespace wormfold::rtl {
@@ -148,8 +150,9 @@ void run_engine(
     idle += int{streams.finished()};
     streams.write_rules();
     const bool offered = drive_flits(dut, streams, inputs) || dut["rule_valid_i"].bit(0);
-    for (const std::string end : ends) {
-      dut["has_credit" + end + "_i"].set(idle > 0 || dice.percent(70) ? ~Word{0} : dice.word());
+    for (const char* end : ends) {
+      dut[fmt::format("has_credit{}_i", end)].set(idle > 0 || dice.percent(70) ? ~Word{0}
+                                                                               : dice.word());
     }
     dut["done_i"].set(dut["valid_o"].bit(0) && (idle > 0 || dice.takes()));
     dut.settle();
@@ -165,8 +168,9 @@ void run_engine(
       REQUIRE((way == 0 ? offer.target0 : offer.target1) == streams.target(rule, way));
       REQUIRE(--paid[way][offer.channel] >= 0);
     }
-    for (int way = 0; const std::string end : ends) {
-      if (const Word takes = dut["take_credit" + end + "_o"].get()) ++paid[way][next_in(takes)];
+    for (int way = 0; const char* end : ends) {
+      if (const Word takes = dut[fmt::format("take_credit{}_o", end)].get())
+        ++paid[way][next_in(takes)];
       ++way;
     }
     if (!offered && !dut["busy_o"].bit(0)) continue;

@@ -147,8 +147,9 @@ int run_two_nodes(const Variant& variant, int seed, Dice::Pace pace, bool gated)
   const auto finished = [&](const Node& node) {
     return node.awaited.empty() && node.results.size() == sums.size();
   };
-  for (; !finished(nodes[0]) || !finished(nodes[1]); ++cycle) {
+  for (int idle = 0; idle < 50; ++cycle) {
     REQUIRE(cycle < kMostCycles);
+    idle += int{finished(nodes[0]) && finished(nodes[1])};
     std::array<Word, 2> clocks{};
     for (Node& node : nodes) {
       clocks[node.number] =
@@ -160,6 +161,7 @@ int run_two_nodes(const Variant& variant, int seed, Dice::Pace pace, bool gated)
   const hw::Capabilities capabilities{.channels = 0U + variant.parameters.at("Channels"),
                                       .flit_bytes = 8};
   for (const Node& node : nodes) {
+    CHECK(node.dut["busy_o"].get() == 0);
     CHECK(node.results == sums);
     CHECK(node.registers == std::vector<Word>{Word(node.number), capabilities.pack()});
   }

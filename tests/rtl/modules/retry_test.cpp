@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <deque>
 
 #include "bench.hpp"
@@ -72,7 +74,7 @@ class FaultyWires {
  public:
   FaultyWires(const Dut& from, const Dut& to, std::initializer_list<std::string> names) {
     for (const auto& name : names) {
-      ends_.push_back({from["wire_" + name + "_o"], to["wire_" + name + "_i"]});
+      ends_.push_back({from[fmt::format("wire_{}_o", name)], to[fmt::format("wire_{}_i", name)]});
     }
   }
 

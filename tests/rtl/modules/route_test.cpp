@@ -63,10 +63,8 @@ class Dependencies {
     dut_["head_i"].put(head);
     std::map<int, std::vector<Step>> steps;
     std::set<int> escapes;
-    std::vector<int> pending;
-    for (int node = 0; node < nodes_; ++node) {
-      pending.push_back(channel_at(node, host_, node % vcs_));
-    }
+    std::vector<int> pending(nodes_);
+    for (int node = 0; node < nodes_; ++node) pending[node] = channel_at(node, host_, node % vcs_);
     while (!pending.empty()) {
       const int channel = pending.back();
       pending.pop_back();

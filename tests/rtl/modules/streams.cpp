@@ -153,9 +153,9 @@ void Streams::add_fold(unsigned channel, bool then_fan) {
 
 void Streams::add_fan(unsigned channel, int source, bool datagrams) {
   const unsigned pivot = 1 + dice_.below(8000);
-  Messages messages;
+  Messages messages(kMessages);
   for (int number = 0; number < kMessages; ++number) {
-    messages.push_back(datagrams ? any_datagram(number, pivot) : any_message(number, pivot));
+    messages[number] = datagrams ? any_datagram(number, pivot) : any_message(number, pivot);
   }
   feed(source, {hw::Engine::fan, channel}, messages);
   fan_out(channel, source, pivot, messages, datagrams);

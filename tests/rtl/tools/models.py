@@ -55,7 +55,7 @@ def ports_in(header: str) -> list[str]:
     ports = []
     for line in header.splitlines():
         if name := re.search(r"&(\w+_[io])\b", line):
-            top_bit = int(re.search(r"(?:,|/\*)(\d+)[,:]0", line)[1])
+            top_bit = int(re.findall(r"(?:,|/\*)(\d+)[,:]0", line)[0])
             ports.append(f'{{"{name[1]}", &top_.{name[1]}, sizeof top_.{name[1]}, {top_bit + 1}}}')
     return ports
 
@@ -65,15 +65,16 @@ class Builder:
     folder: Path
     verilator: str
     compiler: str
-    coverage: bool = False  # in place of the assertions
+    coverage: str = ""  # Verilator's options for it, in place of the assertions
     optimize_arithmetic: bool = True  # its tests are long; the others take less than compiling
+    rtl: Path = RTL
 
     @cached_property
     def include(self) -> Path:
         return Path(run(self.verilator, "--getenv", "VERILATOR_ROOT").strip()) / "include"
 
     def compile(self, *arguments: str | Path) -> None:
-        flags = ["-std=c++20", "-fPIC", "-w", "-pipe", f"-DVM_COVERAGE={self.coverage:d}"]
+        flags = ["-std=c++20", "-fPIC", "-w", "-pipe", f"-DVM_COVERAGE={bool(self.coverage):d}"]
         folders = [self.include, self.include / "vltstd", TESTS / "rig"]
         run(self.compiler, *flags, *(f"-I{folder}" for folder in folders), *arguments)
 
@@ -89,17 +90,13 @@ class Builder:
         self.compile("-shared", "-pthread", runtime, "-o", self.folder / "runtime.so")
 
     def verilate(self, model: Model, into: Path, edited: Path | None = None) -> None:
-        sources = {path.name: path for path in [*RTL.rglob("*.sv"), *TESTS.rglob("*.sv")]}
+        sources = {path.name: path for path in [*self.rtl.rglob("*.sv"), *TESTS.rglob("*.sv")]}
         if edited:
             sources[edited.name] = edited
         options = "--cc --prefix Vtop --x-assign unique --x-initial unique --output-split 0"
         # Enum parameters get plain numbers, and older versions do not know that warning.
         warnings = "-Wno-fatal -Wno-lint -Wno-style -Wfuture-ENUMVALUE -Wno-ENUMVALUE"
-        probes = (
-            ["--coverage-line", "--coverage-toggle", "--coverage-max-width", "64"]
-            if self.coverage
-            else ["--assert", *CHECKS]
-        )
+        probes = self.coverage.split() or ["--assert", *map(str, CHECKS)]
         run(
             self.verilator,
             *f"{options} {warnings} --top-module {model.top}".split(),
@@ -137,10 +134,10 @@ class Builder:
             )
             stamp.write_text(digest)
 
-    def build_all(self, jobs: int) -> None:
+    def build_all(self, models: list[Model], jobs: int) -> None:
         self.build_runtime()
         with ThreadPoolExecutor(jobs) as pool:
-            list(pool.map(self.build, read_models()))
+            list(pool.map(self.build, models))
 
 
 def argument_parser(description: str, folder: str = "for the output") -> argparse.ArgumentParser:
@@ -159,7 +156,7 @@ def main() -> None:
     arguments = parser.parse_args()
     builder = Builder(arguments.folder, arguments.verilator, arguments.compiler)
     if arguments.name is None:
-        builder.build_all(arguments.jobs)
+        builder.build_all(read_models(), arguments.jobs)
     elif arguments.name == "runtime":
         builder.build_runtime()
     else:

@@ -120,7 +120,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a pattern for the mutants' descriptions")
     arguments = parser.parse_args()
-    builder = Builder(arguments.folder, arguments.verilator, arguments.compiler, False, False)
+    builder = Builder(arguments.folder, arguments.verilator, arguments.compiler)
+    builder.optimize_arithmetic = False
     campaign = Campaign(builder, arguments.programs)
     if failing := [
         each.name for each in read_models() if not campaign.passes(each, builder.folder)
