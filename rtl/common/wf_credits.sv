@@ -20,7 +20,6 @@ module wf_credits #(
   logic [Bits-1:0][Count-1:0] plane_q;
 
   // Takes and gives arrive late, so all that can be is worked out from the old count.
-  // Takes and gives arrive late, so all that can be is worked out from the old count.
   always_ff @(posedge clk_i) begin
     logic [Count-1:0] take, give, up, down;
     logic [Count-1:0] plane, ones_below, zeros_below, several, nearly_all, batch;

@@ -88,7 +88,8 @@ Recipe recipe_for(const NetworkConfig& config) {
           // Splitting functions costs speed, but the compiler is slow on those of wide flits.
           "--output-split-cfuncs", config.flit_bits > 64 ? "500" : "0",
           "-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -I..", "-LDFLAGS", "-shared",
-          "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O2"},
+          "-MAKEFLAGS", config.flit_bits > 64 ? "OPT_FAST=-O2" : "OPT_FAST=-O3",
+          "-MAKEFLAGS", "OPT_GLOBAL=-O2"},
       // clang-format on
       .label = fmt::format("{}{}", hypercube ? "hypercube" : "grid", node_dims(config.topology))};
   std::ranges::copy(rtl_parameters(config), std::back_inserter(recipe.arguments));
