@@ -1,6 +1,6 @@
 // Round-robin choice in two classes: any favored requester goes before all the others. The order
-// moves on only when a grant is used, so within its class a loser waits for at most one turn of
-// each other requester.
+// moves on only when a grant is used, so within the class that is served, a loser waits for at most
+// one turn of each other requester.
 module wf_round_robin #(
     parameter int Count = 4,
     localparam int IndexBits = Count > 1 ? $clog2(Count) : 1

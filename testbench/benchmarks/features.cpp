@@ -48,7 +48,7 @@ void add_collectives(std::vector<Feature>& all) {
   };
   for (const std::string path : {"offload", "software"}) {
     const auto add_one = [&](const std::string& name, int count) {
-      add(name + " " + path, name + " --algorithm " + path, count);
+      add(fmt::format("{} {}", name, path), fmt::format("{} --algorithm {}", name, path), count);
     };
     for (const auto* name : {"broadcast", "reduce", "allreduce", "scan", "exscan"})
       add_one(name, 1500);

@@ -1,5 +1,6 @@
 #include "wormfold/cli/sweep.hpp"
 
+#include <fmt/core.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -110,9 +111,10 @@ TEST_CASE_METHOD(SweepRig, "a sweep gives the cycles and latencies of the runs o
   Cells alone;
   for (const std::string bytes : {"8", "1KiB"}) {
     for (const std::string algorithm : {"offload", "ring"}) {
-      alone.push_back(run_command("collective allreduce --topology mesh:2x2 --json --bytes " +
-                                  bytes + " --algorithm " + algorithm)
-                          .json("/cycles"));
+      const auto command =
+          fmt::format("collective allreduce --topology mesh:2x2 --json --bytes {} --algorithm {}",
+                      bytes, algorithm);
+      alone.push_back(run_command(command).json("/cycles"));
     }
   }
   CHECK(column("cycles") == alone);

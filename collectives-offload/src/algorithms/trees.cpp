@@ -241,9 +241,10 @@ Estimate neighbor_reduce_cost(const CostModel& model, int root, double bytes) {
   for (const int rank : tree->upward) {
     const auto& children = tree->links[rank].children;
     double port_free = 0;
-    for (auto child = children.rbegin(); child != children.rend(); ++child) {
-      const Traffic way{1.0 * model.group.distance(*child, rank)};
-      const double alone = done[*child] + model.message(bytes, way).cycles;
+    for (std::size_t left = children.size(); left > 0; --left) {
+      const int child = children[left - 1];
+      const Traffic way{1.0 * model.group.distance(child, rank)};
+      const double alone = done[child] + model.message(bytes, way).cycles;
       const double start = alone - model.stream(bytes);
       // Two messages that meet at the port hold each other up.
       const double overlap = std::clamp(port_free - start, 0.0, port);

@@ -199,7 +199,9 @@ static void deadlock(void) {
 /* Prints the process ids of the rank and of a child that it leaves behind. */
 static void leave_child(void) {
   const pid_t child = fork();
-  while (child == 0) pause();
+  if (child == 0) {
+    for (;;) pause();
+  }
   printf("%d\n%d\n", getpid(), child);
 }
 

@@ -138,12 +138,13 @@ static void from_groups(void) {
 
 /* More at once than the routers have channels for. */
 static void many(void) {
-  MPI_Comm copies[12];
-  for (int at = 0; at < LENGTH(copies); ++at) {
+  enum { kCopies = 12 };
+  MPI_Comm copies[kCopies];
+  for (int at = 0; at < kCopies; ++at) {
     MPI_Comm_dup(WORLD, &copies[at]);
     CHECK(sum_of_world_ranks(copies[at]) == ranks * (ranks - 1) / 2);
   }
-  for (int at = 0; at < LENGTH(copies); ++at) MPI_Comm_free(&copies[at]);
+  for (int at = 0; at < kCopies; ++at) MPI_Comm_free(&copies[at]);
 }
 
 static int copy_next(MPI_Comm comm, int key, void* state, void* value, void* copy, int* keep) {
