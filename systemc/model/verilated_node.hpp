@@ -71,10 +71,11 @@ class VerilatedNode {
 
   void sample(HostOutputs& outputs) const {
     const Pins& pins = *pins_;
+    const bool responds = (pins.bvalid_o | pins.rvalid_o) != 0;
     outputs = {.receive = bytes_if(pins.receive_tvalid_o != 0, pins.receive_tdata_o),
                .result = bytes_if(pins.result_tvalid_o != 0, pins.result_tdata_o),
                .placement = pins.receive_tuser_o,
-               .register_data = pins.rvalid_o != 0 ? pins.rdata_o : 0,
+               .register_data = responds ? pins.rdata_o : 0,
                .operand_room = pins.operand_room_o,
                .result_rule = pins.result_tid_o,
                .result_last = pins.result_tlast_o != 0,
@@ -82,7 +83,7 @@ class VerilatedNode {
                .send_ready = pins.send_tready_o != 0,
                .write_ready = pins.awready_o != 0,
                .read_ready = pins.arready_o != 0,
-               .response_valid = (pins.bvalid_o | pins.rvalid_o) != 0};
+               .response_valid = responds};
   }
 
   void drive(const HostInputs& inputs) {

@@ -186,7 +186,7 @@ TEST_CASE("bad options for watching are refused, and no file is touched") {
   CHECK(folder.read("in.gtkw") == "1\n2\n");
 }
 
-TEST_CASE("--loads gives the figures of a run at each load") {
+TEST_CASE("a list of loads gives the figures of a run at each load") {
   const auto curve = run_command("traffic --json --cycles 300 --loads 0.3,0.1");
   const auto single = run_command("traffic --json --cycles 300 --load 0.1");
   CHECK(curve.json("/curve/0/latency") == single.json("/latency"));
