@@ -30,11 +30,14 @@ class ThreadTeam final : public Team {
   };
 
   void serve(std::size_t part);
-  void try_part(std::size_t part, Round round);
+  /// Whether the part had not begun, and so was done here.
+  bool try_part(std::size_t part, Round round);
 
   std::vector<Part> parts_;
   std::vector<std::jthread> threads_;
   std::chrono::steady_clock::time_point solo_until_;
+  std::chrono::steady_clock::duration unhelped_{};
+  std::atomic<int> callers_core_ = -1;
   const Job* job_ = nullptr;
   std::atomic<bool> stopping_ = false;
   std::atomic<Round> round_ = 0;

@@ -14,6 +14,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "wormfold/cores.hpp"
+
 namespace wormfold::mpi::link {
 namespace {
 
@@ -74,6 +76,8 @@ std::filesystem::path find_launcher() {
 }
 
 bool take_turns() {
+  const OwnCores cores;  // the launcher narrows them for the wake-up
+  seat().thread = gettid();
   const char ring = 0;
   while (write(doorbell, &ring, 1) != 1) {
     if (errno != EINTR) give_up("cannot reach the launcher");

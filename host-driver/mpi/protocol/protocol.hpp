@@ -29,6 +29,8 @@ inline constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
 struct Seat {
   sem_t turn;
   std::uint32_t node;
+  /// The thread that waits for `turn`.
+  pid_t thread;
   /// Cycles that the rank has let pass on its own clock since the last reply.
   std::uint64_t owed;
   /// The program's latest call, how many it has made, and whether that one has yet to return.

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "wormfold/cores.hpp"
 #include "wormfold/errors.hpp"
 
 namespace wormfold::mpi {
@@ -163,6 +164,12 @@ bool Processes::await(int rank) {
 }
 
 bool Processes::take_turns(int rank) {
+  // Only one of the two runs at a time, and waking an idle core takes longer than most calls.
+  const OwnCores cores;
+  const pid_t thread = board_->seats[rank].thread;
+  if (const auto own = running_.find(thread); own != running_.end() && own->second == rank) {
+    cores.stay_with(thread);
+  }
   sem_post(&board_->seats[rank].turn);
   return await(rank);
 }
