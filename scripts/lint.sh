@@ -16,9 +16,7 @@ files() {
 
 # verilate TOP [OPTIONS]
 verilate() {
-  local folder search=()
-  while IFS= read -r folder; do search+=(-y "$folder"); done < <(find rtl -type d)
-  verilator "${search[@]}" --top-module "$1" rtl/wf_pkg.sv "$(find rtl -name "$1.sv")" "${@:2}"
+  verilator -F rtl/wormfold.f --top-module "$@"
 }
 
 lint_rtl() {

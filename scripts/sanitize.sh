@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the C++ with the address and undefined-behaviour sanitizers, and runs the tests of each
-# layer. Run ./test.sh first: its Verilated models, which are not instrumented, serve here too.
+# Builds the C++ with the address and undefined-behaviour sanitizers, and runs the test programs
+# named below. Run ./test.sh first: its Verilated models, which are not instrumented, serve here too.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$(readlink -f "$0")")/setup.sh"
