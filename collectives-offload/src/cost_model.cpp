@@ -150,7 +150,8 @@ std::string why_not_offload(const Group& group, const Call& call) {
     return fmt::format("the routers have no {} operation", name_of(collective));
   }
   if (group.machine().network.channels == 0) return "the routers were built without channels";
-  return circuits_for(group, call).refusal;
+  // One channel is enough for a tree, and planning one takes time.
+  return takes_chain(call) ? circuits_for(group, call).refusal : std::string{};
 }
 
 std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
@@ -159,6 +160,7 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
   if (!why_not_offload(group, call).empty()) return std::nullopt;
   const NetworkConfig& network = group.machine().network;
   const Circuits& circuits = circuits_for(group, call);
+  if (!circuits.refusal.empty()) return std::nullopt;
   const bool has_blocks = call.collective == allgather || call.collective == reduce_scatter;
   const std::size_t bytes = call.collective == barrier ? 0
                             : has_blocks               ? call.block_offset(group.size())

@@ -124,7 +124,8 @@ class Expansion {
 template <typename Format, typename Total, typename Visit>
 void accumulate(Inputs inputs, std::size_t result_bytes, Visit visit) {
   using Stored = typename Format::Stored;
-  constexpr std::size_t kBlock = 128;
+  // Long enough for the prefetcher, while the totals stay in the cache.
+  constexpr std::size_t kBlock = 1024;
   const std::size_t elements = inputs.front().size() / sizeof(Stored);
   const bool prefixes = result_bytes > inputs.front().size();
   for (std::size_t first = 0; first < elements; first += kBlock) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "exact_results.hpp"
 #include "float_formats.hpp"
@@ -57,6 +58,7 @@ Bytes move_data(std::span<const Call> calls, Inputs inputs) {
 
 Bytes reduce_in_rank_order(const Call& call, Inputs inputs) {
   Bytes outputs;
+  if (is_scan(call)) outputs.reserve(inputs.size() * inputs.front().size());
   Bytes total;
   Bytes next;
   for (const auto& input : inputs) {
@@ -68,25 +70,56 @@ Bytes reduce_in_rank_order(const Call& call, Inputs inputs) {
   return is_scan(call) ? outputs : total;
 }
 
+/// Folds one piece of the vectors at a time. A partial result has a buffer only until it is used,
+/// so that few are needed and they stay in the cache.
+class TreeFold {
+ public:
+  TreeFold(const Call& call, Inputs inputs)
+      : call_{call}, inputs_{inputs}, partials_(inputs.size()) {}
+
+  void run(std::span<const FoldStep> order, std::size_t offset, std::span<std::byte> result) {
+    const auto value_of = [&](int rank) -> std::span<const std::byte> {
+      if (partials_[rank].empty()) return inputs_[rank].subspan(offset, result.size());
+      return partials_[rank];
+    };
+    for (const FoldStep step : order) {
+      if (partials_[step.right].empty()) partials_[step.right] = copy_of(value_of(step.right));
+      combine(call_, value_of(step.left), partials_[step.right]);
+      release(step.left);
+    }
+    const int last = order.empty() ? 0 : order.back().right;
+    std::ranges::copy(value_of(last), result.begin());
+    release(last);
+  }
+
+ private:
+  Bytes copy_of(std::span<const std::byte> operand) {
+    if (spare_.empty()) return {operand.begin(), operand.end()};
+    Bytes buffer = std::move(spare_.back());
+    spare_.pop_back();
+    buffer.assign(operand.begin(), operand.end());
+    return buffer;
+  }
+
+  void release(int rank) {
+    if (!partials_[rank].empty()) spare_.push_back(std::exchange(partials_[rank], {}));
+  }
+
+  const Call& call_;
+  Inputs inputs_;
+  std::vector<Bytes> partials_;
+  std::vector<Bytes> spare_;
+};
+
 Bytes reduce_on_trees(const Call& call, Inputs inputs, const OnTrees& stripes) {
-  // A piece at a time, so that all ranks' partial results stay in the cache.
-  const std::size_t piece = std::min(inputs.front().size(), 256 * call.element_size());
-  Bytes partials(inputs.size() * piece);
+  const std::size_t piece = 1024 * call.element_size();
+  TreeFold fold{call, inputs};
   Bytes outputs(inputs.front().size());
   for (const Stripe& stripe : stripes) {
     const std::size_t end = std::min(outputs.size(), stripe.range.offset + stripe.range.bytes);
     for (std::size_t offset = stripe.range.offset; offset < end; offset += piece) {
-      const std::size_t bytes = std::min(piece, end - offset);
-      const auto partial = [&](std::size_t rank) {
-        return std::span{partials}.subspan(rank * piece, bytes);
-      };
-      for (std::size_t rank = 0; rank < inputs.size(); ++rank) {
-        std::ranges::copy(inputs[rank].subspan(offset, bytes), partial(rank).begin());
-      }
-      for (const FoldStep step : stripe.order)
-        combine(call, partial(step.left), partial(step.right));
-      std::ranges::copy(partial(stripe.order.empty() ? 0 : stripe.order.back().right),
-                        outputs.data() + offset);
+      fold.run(stripe.order, offset,
+               std::span{outputs}.subspan(offset, std::min(piece, end - offset)));
     }
   }
   return outputs;

@@ -42,8 +42,14 @@ void MessageChecker::require_all_received() const {
 
 void CollectiveChecker::called(int rank, const Call& call, std::span<const std::byte> input) {
   calls_[rank] = call;
-  inputs_[rank].assign(input.begin(), input.end());
+  inputs_[rank] = input;
   --inputs_missing_;
+}
+
+void CollectiveChecker::keep_input(int rank) {
+  if (reference_ || !copies_[rank].empty()) return;
+  copies_[rank].assign(inputs_[rank].begin(), inputs_[rank].end());
+  inputs_[rank] = copies_[rank];
 }
 
 void CollectiveChecker::ended(int rank, std::span<const std::byte> output, const SharedGroup& group,
@@ -77,10 +83,9 @@ void CollectiveChecker::make_reference(const SharedGroup& group, const Route& ro
     }
     execution = std::move(stripes);
   }
-  const std::vector<std::span<const std::byte>> inputs{inputs_.begin(), inputs_.end()};
-  reference_.emplace(calls_, inputs, execution);
+  reference_.emplace(calls_, inputs_, execution);
   calls_.clear();
-  inputs_.clear();
+  copies_.clear();
 }
 
 }  // namespace wormfold::driver

@@ -30,7 +30,7 @@ class CollectiveOperation : public Operation {
     return meeting_ && broadcast_protocol(path.algorithm) ? text + absentees() : text;
   }
 
-  void join() {
+  void join(Blocking blocking) {
     sequence_ = member_->collectives_started++;
     auto& meeting = host_.fabric.meetings[{group_.id, sequence_}];
     if (!meeting) {
@@ -42,8 +42,11 @@ class CollectiveOperation : public Operation {
     }
     meeting_ = meeting;
     agrees_ = meeting_->join(member_->rank, intent_);
-    if (agrees_ && meeting_->checker)
-      meeting_->checker->called(member_->rank, intent_.call, input_);
+    if (auto& checker = meeting_->checker; checker && agrees_) {
+      checker->called(member_->rank, intent_.call, input_);
+      // Otherwise nothing can write the input before this operation ends.
+      if (blocking == Blocking::no || overlap(input_, output_)) checker->keep_input(member_->rank);
+    }
 
     member_->turns.emplace_back(guarded([this] { begin(); }));
     if (member_->turns.size() == 1) host_.engine->add_task(member_->turns.front());
@@ -294,6 +297,7 @@ class CollectiveOperation : public Operation {
     error = std::move(failure);
     ended = true;
     ++member_->collectives_ended;
+    if (meeting_->checker) meeting_->checker->keep_input(member_->rank);
     if (--meeting_->members_left == 0) host_.fabric.meetings.erase({group_.id, sequence_});
     meeting_.reset();
     own_input_ = std::vector<std::byte>{};
@@ -325,7 +329,8 @@ class CollectiveOperation : public Operation {
 }  // namespace
 
 Request start_collective(const std::shared_ptr<Membership>& member, Intent intent,
-                         std::span<const std::byte> input, std::span<std::byte> output) {
+                         std::span<const std::byte> input, std::span<std::byte> output,
+                         Blocking blocking) {
   Engine& engine = *member->host.engine;
   const bool needs_capabilities =
       may_offload(intent.algorithm) || broadcast_protocol(intent.algorithm);
@@ -338,7 +343,7 @@ Request start_collective(const std::shared_ptr<Membership>& member, Intent inten
     capabilities = hw::Capabilities::unpack(engine.device().read(hw::Register::capabilities));
   }
   Request request = engine.open(operation);
-  operation->join();
+  operation->join(blocking);
   engine.advance();
   return request;
 }

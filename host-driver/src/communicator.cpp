@@ -12,6 +12,7 @@
 namespace wormfold {
 namespace {
 
+using driver::Blocking;
 using driver::Intent;
 using driver::Membership;
 using driver::Purpose;
@@ -43,6 +44,23 @@ bool ignores_output(const Call& call, int rank) {
   using enum Collective;
   return call.collective == barrier || (call.collective == exscan && rank == 0) ||
          ((call.collective == reduce || call.collective == gather) && rank != call.root);
+}
+
+Request start_call(const std::shared_ptr<Membership>& member, const Call& call,
+                   std::span<const std::byte> input, std::span<std::byte> output,
+                   const CallOptions& options, Blocking blocking) {
+  Intent intent = intent_of(*member, Purpose::run, call, options);
+  const int rank = member->rank;
+  if (ignores_input(call, rank)) input = {};
+  if (ignores_output(call, rank)) output = {};
+  const auto require = [&](std::string_view buffer, std::size_t has, std::size_t needs) {
+    if (has == needs) return;
+    throw BadInput{fmt::format("{} needs an {} of {} bytes at rank {}, but it has {}",
+                               intent.describe(), buffer, needs, rank, has)};
+  };
+  require("input", input.size(), call.input_bytes(rank, member->group->size()));
+  require("output", output.size(), call.output_bytes(rank, member->group->size()));
+  return start_collective(member, std::move(intent), input, output, blocking);
 }
 
 }  // namespace
@@ -83,22 +101,12 @@ const std::vector<NodeId>& Communicator::nodes() const {
 
 Request Communicator::start(const Call& call, std::span<const std::byte> input,
                             std::span<std::byte> output, const CallOptions& options) {
-  Intent intent = intent_of(*membership_, Purpose::run, call, options);
-  if (ignores_input(call, rank())) input = {};
-  if (ignores_output(call, rank())) output = {};
-  const auto require = [&](std::string_view buffer, std::size_t has, std::size_t needs) {
-    if (has == needs) return;
-    throw BadInput{fmt::format("{} needs an {} of {} bytes at rank {}, but it has {}",
-                               intent.describe(), buffer, needs, rank(), has)};
-  };
-  require("input", input.size(), call.input_bytes(rank(), size()));
-  require("output", output.size(), call.output_bytes(rank(), size()));
-  return start_collective(membership_, std::move(intent), input, output);
+  return start_call(membership_, call, input, output, options, Blocking::no);
 }
 
 Path Communicator::run(const Call& call, std::span<const std::byte> input,
                        std::span<std::byte> output, const CallOptions& options) {
-  Request request = start(call, input, output, options);
+  Request request = start_call(membership_, call, input, output, options, Blocking::yes);
   request.wait();
   return request.path();
 }
@@ -114,7 +122,7 @@ Path Communicator::prepare(const Call& call, const CallOptions& options) {
     // The limbs' number depends on the values, so this stands for the shortest sum.
     intent.call.type = DataType::i64;
   }
-  Request request = start_collective(membership_, std::move(intent), {}, {});
+  Request request = start_collective(membership_, std::move(intent));
   request.wait();
   return request.path();
 }
@@ -188,7 +196,7 @@ Request Communicator::retire() {
   const bool has_trees = !member.group->trees.plans.empty();
   if (!has_trees && member.group->multicast.plans.empty()) return {};
   const std::string way{has_trees ? driver::kOffload : driver::kSoftware};
-  return start_collective(membership_, {Purpose::free, {}, way}, {}, {});
+  return start_collective(membership_, {Purpose::free, {}, way});
 }
 
 }  // namespace wormfold

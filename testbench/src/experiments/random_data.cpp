@@ -45,7 +45,7 @@ class Operands {
   double real() {
     if (has_location(op_)) return static_cast<double>(often_tied()) / 4;
     const std::uint64_t bits = random_.bits();
-    const double sign = (bits & 1) == 0 ? 1 : -1;
+    const double sign = 1 - 2 * static_cast<int>(bits & 1);
     // So near 1 that the product of all ranks stays within the range of f16.
     if (op_ == Op::prod) return sign * (1 + (random_.fraction() - 0.5) * factor_spread_);
     // Eight binades, so that sums have to align, round and cancel.
@@ -68,24 +68,51 @@ class Operands {
   Random random_;
 };
 
+/// `operands` is a copy, which the stores cannot alias, so that it stays in registers.
+template <typename Draw>
+[[gnu::flatten]] std::vector<std::byte> drawn(std::size_t bytes, Operands operands, Draw draw) {
+  using Element = decltype(draw(operands));
+  std::vector<std::byte> input(bytes);
+  std::byte* next = input.data();
+  for (std::size_t left = bytes / sizeof(Element); left > 0; --left, next += sizeof(Element)) {
+    const Element element = draw(operands);
+    std::memcpy(next, &element, sizeof element);
+  }
+  return input;
+}
+
 }  // namespace
 
 std::vector<std::byte> random_input(const Call& call, int rank, int ranks, std::uint64_t seed) {
-  Operands operands{call, ranks, Random{seed, static_cast<std::uint64_t>(rank)}};
-  const std::size_t value_size = size_of(call.type);
-  const std::size_t element_size = call.user_op ? value_size : call.element_size();
-  std::vector<std::byte> input(call.input_bytes(rank, ranks));
-  for (std::size_t at = 0; at + element_size <= input.size(); at += element_size) {
-    const auto element = std::span{input}.subspan(at, element_size);
-    if (is_floating(call.type)) {
-      store_float(call.type, element, 0, operands.real());
-    } else {
-      const std::uint64_t value = operands.integer();
-      std::memcpy(element.data(), &value, value_size);
-    }
-    if (element_size > value_size) std::memcpy(&element[value_size], &rank, sizeof rank);
+  const auto of = [&](auto draw) {
+    return drawn(call.input_bytes(rank, ranks),
+                 {call, ranks, Random{seed, static_cast<std::uint64_t>(rank)}}, draw);
+  };
+  const auto of_located = [&](auto draw) {
+    if (call.user_op || !call.reduces() || !has_location(call.op)) return of(draw);
+    return of([=](Operands& from) { return Located<decltype(draw(from))>{draw(from), rank}; });
+  };
+  switch (call.type) {
+    case DataType::i8:
+    case DataType::u8:
+      return of([](Operands& from) -> std::uint8_t { return from.integer(); });
+    case DataType::i16:
+    case DataType::u16:
+      return of([](Operands& from) -> std::uint16_t { return from.integer(); });
+    case DataType::i32:
+    case DataType::u32:
+      return of_located([](Operands& from) -> std::uint32_t { return from.integer(); });
+    case DataType::bf16:
+      return of([](Operands& from) { return to_bf16(from.real()); });
+    case DataType::f16:
+      return of([](Operands& from) { return to_f16(from.real()); });
+    case DataType::f32:
+      return of_located([](Operands& from) { return static_cast<float>(from.real()); });
+    case DataType::f64:
+      return of([](Operands& from) { return from.real(); });
+    default:
+      return of([](Operands& from) { return from.integer(); });
   }
-  return input;
 }
 
 }  // namespace wormfold
