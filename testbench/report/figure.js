@@ -24,13 +24,22 @@ function save(name, type, text) {
   link.click();
 }
 
-/** A spreadsheet would run text that starts like a formula. @param {Object[]} rows */
-function toCsv(rows) {
-  const asText = (cell) =>
-    typeof cell === "string" && /^[=+\-@\t\r]/.test(cell) ? `'${cell}` : cell;
-  const cells = rows.map((row) => Object.values(row).map((cell) => asText(cell ?? "")));
-  return `${d3.csv.formatRows([Object.keys(rows[0]), ...cells])}\n`;
+/**
+ * A spreadsheet would run text that starts like a formula, and some split at semicolons and tabs.
+ * @param {*} cell
+ */
+function csvCell(cell) {
+  const plain = String(cell ?? "");
+  const isFormula = /^[=+\-@\t\r\n ]/.test(plain) && !Number.isFinite(+plain);
+  const text = isFormula ? `'${plain}` : plain;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
+
+/** @param {Object[]} rows */
+const toCsv = (rows) =>
+  [Object.keys(rows[0]), ...rows.map(Object.values)]
+    .map((cells) => `${cells.map(csvCell).join(",")}\n`)
+    .join("");
 
 /**
  * Adds an empty chart, with buttons that save it and its rows. Returns its SVG.

@@ -35,6 +35,7 @@ expect mesh.txt "title allreduce on mesh:4x4" \
   "links: 16 node, 48 link" "links.svg: 16 node, 48 link" "links.csv: 300 flits" \
   "links.csv: 48 rows of from,to,port,dimension,flits,flits_per_cycle" \
   "tree: 16 node, 15 branch" "tree.svg: 16 node, 15 branch" "sizes: 2 series" \
+  "cells -1,'=A1,\"x;=B1\"\"\",,-0.5" \
   "config seed 18446744073709551615" \
   "config output &lt;/script&gt;&lt;img src=x&gt;&amp;amp;.csv"
 

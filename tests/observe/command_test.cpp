@@ -159,6 +159,13 @@ TEST_CASE("a waveform says which cycles it holds") {
   CHECK(folder.entries() == 2);
 }
 
+TEST_CASE("a trace says that its window opens too late") {
+  const ScratchFolder folder;
+  const auto command = "collective barrier --trace " + folder.path("t.json") + " --window ";
+  CHECK_THAT(run_command(command + "9000-9100").err, ContainsSubstring("opens after cycle"));
+  CHECK_THAT(run_command(command + "10-9100").err, !ContainsSubstring("opens after cycle"));
+}
+
 TEST_CASE("bad options for watching are refused, and no file is touched") {
   const ScratchFolder folder;
   const auto input = folder.write("in.gtkw", "1\n2\n");

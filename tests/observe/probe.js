@@ -31,6 +31,7 @@ HTMLAnchorElement.prototype.click = function () {
   found(`${name}: ${d3.sum(rows, (row) => row[columns.indexOf("flits")])} flits`);
 };
 
+found(`cells ${toCsv([{ a: "-1", b: "=A1", c: 'x;=B1"', d: null, e: -0.5 }]).split("\n")[1]}`);
 found(`title ${document.title}`);
 found(`error ${document.getElementById("error").innerText}`);
 found(`${document.querySelectorAll("[src], [href]").length} elements that name a file`);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "command_fixture.hpp"
@@ -157,8 +159,37 @@ TEST_CASE("an output path is checked before the run") {
 
   const auto file = folder.write("in.csv", "1\n2\n");
   CHECK_THAT(collective("scan --nodes 0,1 --input " + file + " --output " + file).err,
-             ContainsSubstring("it would overwrite the input"));
+             ContainsSubstring("it would overwrite the file of --input"));
   CHECK(folder.read("in.csv") == "1\n2\n");
+}
+
+TEST_CASE("no output takes the place of a config file or a program") {
+  const ScratchFolder folder;
+  const auto file = folder.write("precious", "seed = 2");
+  const std::string command =
+      GENERATE("collective scan --output {0} --config {0}", "traffic --trace {0} --config {0}",
+               "traffic --report {0} --booksim-config {0}", "mpirun --report {0} {0}",
+               "mpirun --trace {0} true {0}");
+  CAPTURE(command);
+  const auto printed = run_command(fmt::format(fmt::runtime(command), file));
+  CHECK(printed.status == 2);
+  CHECK_THAT(printed.err, ContainsSubstring("it would overwrite"));
+  CHECK(folder.read("precious") == "seed = 2");
+}
+
+TEST_CASE("a file that cannot be written does not cost the figures") {
+  const auto printed = collective("barrier --report /dev/full");
+  CHECK(printed.status == 2);
+  CHECK_THAT(printed.out, ContainsSubstring("verified"));
+  CHECK_THAT(printed.err, ContainsSubstring("cannot write '/dev/full'"));
+}
+
+TEST_CASE("a warning goes to standard error and into the JSON") {
+  const ScratchFolder folder;
+  const auto printed =
+      collective("scan --nodes 0,1 --json --input " + folder.write("in.csv", "1,5\n2,25\n"));
+  CHECK(printed.status == 0);
+  CHECK(printed.err == "wormfold: warning: " + printed.json("/warning") + "\n");
 }
 
 TEST_CASE("a config file can describe a whole collective") {

@@ -31,7 +31,7 @@ TEST_CASE("a CSV as spreadsheets save it reads as the clean one") {
                " 1.5 , -2 ,\t300\n4, 5.25,\t6 \n", "a,b,c\n1.5,-2,300\n4,5.25,6\n",
                "2024 results; second try,,\n,,\nx1,x2,\"x\n3\"\n1.5,-2,300\n4,5.25,6\n",
                "sep=;\n1.5;-2;300\n4;5.25;6\n", ",,,\n,a,b,c\n,1.5,-2,300\n,4,5.25,6\n",
-               "+1.50,-2.0,3E+02\n4.,525e-2,6\n");
+               "\"1,5\",-2,300\n4,\"5,25\",6\n", "+1.50,-2.0,3E+02\n4.,525e-2,6\n");
   CAPTURE(text);
   CHECK(reread(text) == "1.5,-2,300\n4,5.25,6\n");
 }
@@ -67,6 +67,7 @@ TEST_CASE("a bad or ambiguous CSV gives file and line and reason") {
       {f64, "Rank,a\n0,5\n1,6", "in.csv:1: column 1 is headed 'Rank'"},
       {f64, ",a\n0,5\n1,6", "seems to number the rows"},
       {f64, "1,234;2\n3;4", "could have a decimal comma or a thousands separator"},
+      {f64, "\"1,234\",2\n3,4", "could have a decimal comma or a thousands separator"},
       {f64, "1,5;2\n1.234;4", "has a comma, but '1.234' on line 2 has a point"},
       {f64, "\"1,234.5\",2\n3,4", "without thousands separators"},
       {f64, "1 234,2\n3,4", "without thousands separators"},
@@ -76,6 +77,41 @@ TEST_CASE("a bad or ambiguous CSV gives file and line and reason") {
   }));
   CAPTURE(text);
   CHECK_THROWS_WITH(reread(text, type), ContainsSubstring(message));
+}
+
+std::string doubt_about(std::string_view text, DataType type = f64,
+                        Collective collective = Collective::allreduce) {
+  Call call{.collective = collective, .type = type};
+  std::optional<std::string> doubt;
+  parse_inputs(text, "in.csv", call, 2, &doubt);
+  return doubt.value_or("");
+}
+
+TEST_CASE("rows that could be one column with commas in it get a warning") {
+  CHECK_THAT(doubt_about("1,5\n2,25\n"),
+             ContainsSubstring("in.csv:1: '1,5' is read as two values"));
+  CHECK_THAT(doubt_about("mass\n-0,5\n2,25E-3\n"), ContainsSubstring("in.csv:2: '-0,5'"));
+  CHECK_THAT(doubt_about("1,500.5\n12,250.25\n"), ContainsSubstring("'1,500.5'"));
+  CHECK_THAT(doubt_about("1,500\n12,250\n", i32), ContainsSubstring("'1,500'"));
+  for (const auto* text : {"1,2.5\n3,-0\n", "1,2\n3,inf\n", "1,2\n3.5,4\n", "a,b\n1,5\n2,25\n",
+                           "sep=,\n1,5\n2,25\n", "1;5\n2;25\n", "1,2,3\n4,5,6\n", "1\n2\n"}) {
+    CAPTURE(text);
+    CHECK(doubt_about(text).empty());
+  }
+  CHECK(doubt_about("1,5\n2,25\n", i32).empty());
+  CHECK(doubt_about("1,5\n2,25\n", f64, Collective::alltoall).empty());
+
+  CHECK(reread("1,5\n2,25\n") == "1,5\n2,25\n");
+  CHECK(reread("sep=;\n1,5\n2,25\n") == "1.5\n2.25\n");
+  CHECK(reread("\"1,5\"\n\"2,25\"\n") == "1.5\n2.25\n");
+  CHECK(reread("sep=,\n7,8", i32, 2, Collective::broadcast) == "7,8\n");
+}
+
+TEST_CASE("a header with too few names for its rows gets a warning") {
+  CHECK_THAT(doubt_about("a,b\n1,5,2,25\n3,5,4,75\n"),
+             ContainsSubstring("in.csv:1: this header has 2 names, but all 4 values"));
+  CHECK_THAT(doubt_about("\"a\",\"b\"\n\"1\",5,6\n\"2\",7,8\n"), ContainsSubstring("row numbers"));
+  CHECK(doubt_about("A title\n1,2,3\n4,5,6\n").empty());
 }
 
 TEST_CASE("special values and the ends of each range survive CSV") {

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "command_fixture.hpp"
 #include "support/catch.hpp"
 #include "wormfold/cli/common_options.hpp"
@@ -176,6 +178,7 @@ TEST_CASE("a config file gives the same bytes as the command line") {
   const ScratchFolder folder;
   const auto file = folder.write("run.toml",
                                  "\xEF\xBB\xBF# A study\r\n"
+                                 "schema = 1\r\n"
                                  "topology = 'torus:4x4'\r\n"
                                  "vc-depth = 8\r\n"
                                  "link_latency = 2\r\n"
@@ -200,10 +203,23 @@ TEST_CASE("the command line wins over a config file whose paths are relative to 
   CHECK(printed.json("/config/file") == "null");
 }
 
+TEST_CASE("paths in a config from a pipe are relative to the working folder") {
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  constexpr std::string_view kText = "file = 'data.csv'";
+  REQUIRE(write(ends[1], kText.data(), kText.size()) == std::ssize(kText));
+  close(ends[1]);
+  CHECK(probe("probe --json --config /dev/fd/" + std::to_string(ends[0])).json("/config/file") ==
+        "data.csv");
+  close(ends[0]);
+}
+
 TEST_CASE("a bad config file gives file and line and reason") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {"topology = mesh:8x8", "run.toml:2: Error while parsing"},
       {"wibble = 1", "run.toml:2: unknown option 'wibble'"},
+      {"schema = 2", "run.toml:2: schema: this file is for a later release"},
+      {"command = 'probe'", "give this file to 'wormfold sweep'"},
       {"vcs = -1", "run.toml:2: vcs: '-1' is not a whole number"},
       {"vcs = 9", "run.toml:2: vcs is 9; it must be 1 to 8"},
       {"vcs = 1979-05-27", "run.toml:2: vcs: give a number"},

@@ -32,6 +32,14 @@ TEST_CASE("compare says why an algorithm was not run") {
   CHECK_THAT(printed.out, ContainsSubstring("its estimate is over 1.1 times the lowest"));
 }
 
+TEST_CASE("compare keeps the sizes that it finished before a failure") {
+  const std::string command = "compare allreduce --topology mesh:2x2 --json --sizes 8";
+  const auto printed = run_command(command + ",64KiB --max-cycles 3000");
+  CHECK(printed.status == 3);
+  CHECK(printed.json("/verified") == "false");
+  CHECK(printed.json("/sizes") == run_command(command).json("/sizes"));
+}
+
 TEST_CASE("model recovers the costs that it was given") {
   const auto printed = run_command(
       "model --topology mesh:3x2 --collectives barrier --host-startup 37 --host-combine 3 "
@@ -61,7 +69,7 @@ TEST_CASE("a Gray-code ring on a hypercube has dilation 1 and shifts faster than
     return run_command("embed ring:64 --topology hypercube:6 --json " + more).number("/dilation");
   };
   CHECK(dilation("") == 1);
-  CHECK(dilation("--mapping identity") == 6);
+  CHECK(dilation("--mapping Identity") == 6);
   const auto shift = [](const std::string& placement) {
     return run_command("collective shift --topology hypercube:6 --json --placement " + placement);
   };
@@ -78,6 +86,8 @@ TEST_CASE("compare and model and embed refuse bad input") {
       {"compare scan --placement ring --nodes 1,2", "--nodes"},
       {"model --topology mesh:1", "at least 2 nodes"},
       {"model --equal-wires --topology mesh:2x2", "no effect"},
+      {"model --collectives barrier --sizes 8", "--sizes has no effect"},
+      {"compare scan --algorithms offload --prune 2", "--prune has no effect"},
       {"embed ring:17", "needs 17 nodes"},
       {"embed line:3 --mapping 0,1", "--mapping: the mapping has 2 entries"},
       {"embed line:2 --mapping 0,16", "names node 16"},

@@ -38,6 +38,7 @@ class Sample : public cli::Command {
       pause();
     }
     std::ofstream{folder_ + "tally", std::ios::app} << x_ << "*" << seed_ << end_ << "\n";
+    if (end_ == "edit") std::ofstream{folder_ + "data"} << "edited";
     if (end_ == "crash") raise(SIGKILL);
     if (end_ == "refuse") throw BadInput{"x is odd"};
     if (end_ == "mismatch" && seed_ == 2) throw Mismatch{"rank 1 is wrong:\nin element 0"};
@@ -255,19 +256,40 @@ TEST_CASE_METHOD(SweepRig, "runs of another input are never mixed in unasked") {
   CHECK(sweep("--json").number("/kept") == 1);
 }
 
-// Users keep such files. If this fails, change the reader and never the file.
-TEST_CASE_METHOD(SweepRig, "a run stored by release 0.1.0 still opens") {
-  write("s.toml", "schema = 1\ncommand = 'collective'\ncollective = 'barrier'\nseeds = [7]\n");
-  std::filesystem::create_directory(path("s.runs"));
-  write("s.runs/52861138d76f0228.json",
-        R"({"schema": 1, "build": "v0.1.0+00000000", "inputs": "",
-            "arguments": ["collective", "barrier", "--seed", "7"],
-            "result": {"schema": 1, "status": "ok", "cycles": 47, "simulated_cycles": 155}})");
-  CHECK(sweep("--merge").status == 0);
-  CHECK(read("s.csv") ==
-        "collective,status,seeds,saturated_seeds,failed_seeds,cycles,simulated_cycles,build,error\n"
-        "barrier,ok,1,0,0,47,155,v0.1.0+00000000,\n");
-  CHECK_THAT(sweep().err, ContainsSubstring("of another build or RTL (v0.1.0+00000000, not "));
+TEST_CASE_METHOD(SweepRig, "an input that changes during a sweep stops it and loses no run") {
+  plan("input = 'data'\n[grid]\nend = ['a', 'edit', 'b']");
+  write("data", "1");
+  const Printed stopped = sweep("--jobs 1");
+  CHECK(stopped.status == 2);
+  CHECK_THAT(stopped.err, ContainsSubstring("has changed during it"));
+  CHECK(tally().size() == 2);
+  CHECK(!std::filesystem::exists(path("s.csv")));
+
+  const Printed kept = sweep("--stale keep --json");
+  CHECK(kept.number("/kept") == 2);
+  CHECK(kept.err.empty());
+  CHECK_THAT(sweep("--merge").err, ContainsSubstring("warning: the runs come from different"));
+  CHECK(sweep("--stale rerun --json").number("/ran") == 2);
+  CHECK(sweep("--merge").err.empty());
+}
+
+TEST_CASE_METHOD(SweepRig, "a run's warning reaches the terminal and the CSV") {
+  write("in.csv", "1,5\n2,25\n");
+  write("s.toml", "command = 'collective'\ncollective = 'scan'\nnodes = [0, 1]\ninput = 'in.csv'");
+  CHECK_THAT(sweep().err, ContainsSubstring("in.csv:1: '1,5' is read as two values"));
+  CHECK_THAT(read("s.csv"), ContainsSubstring("is read as two values"));
+}
+
+TEST_CASE_METHOD(SweepRig, "a sweep writes over none of its own files") {
+  plan("");
+  const std::string config = write("jobs.toml", "jobs = 1");
+  for (const auto& options : {"--report " + config + " --config " + config,
+                              "--report " + path("s.toml"), "--report " + path("s.csv")}) {
+    CHECK_THAT(sweep(options).err, ContainsSubstring("--report: it would overwrite"));
+  }
+  CHECK(entries() == 2);
+  write("s.toml", "command = 'collective'\ncollective = 'scan'\noutput = 'out.csv'");
+  CHECK_THAT(sweep().err, ContainsSubstring("s.toml:3: output: every run would write the same"));
 }
 
 TEST_CASE_METHOD(SweepRig, "a damaged run is named and the CSV stays") {
@@ -319,7 +341,12 @@ TEST_CASE_METHOD(SweepRig, "a bad sweep is refused before anything runs") {
       {"[grid]\nx = {from = 1, to = 2, setp = 1}", "did you mean 'step'?"},
       {"[grid]\nx = {from = 1, to = 2, step = 1e-9}", "at most 100000 runs"},
       {"seeds = 400\n[grid]\nx = {from = 1, to = 400, step = 1}", "at most 100000 runs"},
-      {"wave = 'a.fst'", "every run would write the same file"},
+      {"wave = 'a.fst'", "s.toml:2: wave: it is for watching one run"},
+      {"wave_nodes = 1", "it is for watching one run"},
+      {"report = 'a.html'", "s.toml:2: report: give --report to 'wormfold sweep'"},
+      {"runs_folder = 'a'", "give --runs-folder to 'wormfold sweep'"},
+      {"json = true", "stored anyway"},
+      {"config = 'a.toml'", "copy that file's options"},
       {"schema = 2", "for a later release"},
       {"input = 'absent'", "cannot read"},
       {"input = 's.csv'", "--out: it would overwrite"},

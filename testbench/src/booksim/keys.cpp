@@ -6,6 +6,7 @@
 #include <array>
 
 #include "wormfold/errors.hpp"
+#include "wormfold/suggestion.hpp"
 
 namespace wormfold::booksim {
 namespace {
@@ -94,6 +95,20 @@ bool has_word(std::string_view words, std::string_view word) {
   return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
 }
 
+std::vector<std::string_view> all_keys() {
+  std::vector<std::string_view> keys;
+  keys.reserve(kDefaults.size() + kFixed.size());
+  for (const Default& one : kDefaults) keys.push_back(one.key);
+  for (const Fixed& one : kFixed) keys.push_back(one.key);
+  for (std::string_view words : {kReplaced, kUnused}) {
+    while (!words.empty()) {
+      keys.push_back(words.substr(0, words.find(' ')));
+      words.remove_prefix(std::min(keys.back().size() + 1, words.size()));
+    }
+  }
+  return keys;
+}
+
 }  // namespace
 
 Role role_of(const Assignment& assignment) {
@@ -102,7 +117,8 @@ Role role_of(const Assignment& assignment) {
   if (has_word(kUnused, assignment.key)) return Role::unused;
   const auto* fixed = std::ranges::find(kFixed, assignment.key, &Fixed::key);
   if (fixed == kFixed.end()) {
-    throw BadInput{fmt::format("{}: BookSim 2 has no such key", assignment.origin)};
+    throw BadInput{fmt::format("{}: BookSim 2 has no such key{}", assignment.origin,
+                               did_you_mean(assignment.key, all_keys()))};
   }
   if (has_word(fixed->values, items_of(assignment.value).front())) return Role::honoured;
   throw BadInput{fmt::format("{}: {} cannot be honoured, since {}; it may be {}", assignment.origin,

@@ -36,6 +36,7 @@ class Reader {
   Assignment assignment() {
     // A statement that is cut short is blamed, not the one after it.
     where_ = fmt::format("{}:{}", file_, line_);
+    if (rest_.starts_with("/*")) refuse("// in place of /*, which BookSim does not have");
     Assignment read{.key = word("a key; statements are 'key = value;' and comments start with //")};
     read.origin = fmt::format("{}: {}", where_, read.key);
     expect('=', read.key);
@@ -66,7 +67,7 @@ class Reader {
 
   std::string word(std::string_view expected) {
     std::string text{rest_.begin(), std::ranges::find_if_not(rest_, is_in_word)};
-    if (text.empty()) throw BadInput{fmt::format("{}: expected {}", where_, expected)};
+    if (text.empty()) refuse(expected);
     // As in BookSim, a comment may touch a number or a list, but becomes part of any other word.
     if (is_digit(text.front()) || text.front() == '{') text = text.substr(0, text.find("//"));
     advance(text.size());
@@ -74,10 +75,15 @@ class Reader {
   }
 
   void expect(char mark, std::string_view after) {
-    if (!rest_.starts_with(mark)) {
-      throw BadInput{fmt::format("{}: expected '{}' after '{}'", where_, mark, after)};
-    }
+    if (!rest_.starts_with(mark)) refuse(fmt::format("'{}' after '{}'", mark, after));
     advance(1);
+  }
+
+  [[noreturn]] void refuse(std::string_view expected) const {
+    const bool is_unseen = !rest_.empty() && static_cast<unsigned char>(rest_.front()) > 127;
+    throw BadInput{fmt::format(
+        "{}: expected {}{}", where_, expected,
+        is_unseen ? "; it has a character outside ASCII, such as a no-break space" : "")};
   }
 
   std::string_view rest_;

@@ -56,6 +56,17 @@ std::string spelling(const TomlNode& node) {
   return text;
 }
 
+void check_schema(const TomlNode& node) {
+  constexpr std::uint64_t kFileSchema = 1;
+  try {
+    if (parse_unsigned(node.text, 1, UINT64_MAX) > kFileSchema) {
+      throw BadInput{"this file is for a later release of Wormfold"};
+    }
+  } catch (const BadInput& error) {
+    throw BadInput{fmt::format("{}: {}", node.origin(), error.what())};
+  }
+}
+
 }  // namespace
 
 bool TomlNode::is_section() const {
@@ -63,20 +74,35 @@ bool TomlNode::is_section() const {
 }
 
 TomlNode read_toml(const std::filesystem::path& path) try {
-  return convert(toml::parse(read_text_file(path)), "", path.string());
+  TomlNode file = convert(toml::parse(read_text_file(path)), "", path.string());
+  if (const auto schema = std::ranges::find(file.children, "schema", &TomlNode::key);
+      schema != file.children.end()) {
+    check_schema(*schema);
+    file.children.erase(schema);
+  }
+  return file;
 } catch (const toml::parse_error& error) {
   throw BadInput{
       fmt::format("{}:{}: {}", path.string(), error.source().begin.line, error.description())};
 }
 
-Option& option_for(const TomlNode& node, Options& options) {
+std::filesystem::path base_folder(const std::filesystem::path& file) {
+  const auto folder = file.parent_path();
+  const bool is_stream = folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd";
+  return is_stream ? "" : folder;
+}
+
+Option* find_option(const TomlNode& node, Options& options) {
   auto name = node.key;
   std::ranges::replace(name, '_', '-');
+  const auto found = std::ranges::find(options.all(), name, &Option::name);
+  return found == options.all().end() ? nullptr : &*found;
+}
+
+Option& option_for(const TomlNode& node, Options& options) {
+  if (Option* option = find_option(node, options)) return *option;
   std::vector<std::string_view> names;
-  for (Option& option : options.all()) {
-    if (option.name == name) return option;
-    names.emplace_back(option.name);
-  }
+  for (const Option& option : options.all()) names.emplace_back(option.name);
   throw BadInput{fmt::format("{}: unknown option '{}'{}", node.place, node.key,
                              did_you_mean(node.key, names))};
 }
@@ -109,6 +135,10 @@ void read_config_file(const std::filesystem::path& path, Options& options) {
 
   const TomlNode file = read_toml(path);
   for (const TomlNode& node : file.children) {
+    if (node.key == "command") {
+      throw BadInput{fmt::format(
+          "{}: only a sweep names a command; give this file to 'wormfold sweep'", node.place)};
+    }
     if (node.is_section()) {
       throw BadInput{fmt::format("{}: [{}] is a section; write the options at the top level",
                                  node.place, node.key)};
@@ -119,7 +149,7 @@ void read_config_file(const std::filesystem::path& path, Options& options) {
     Option& option = option_for(node, options);
     if (overridden.contains(&option)) continue;
     if (options.given(option.name)) throw BadInput{fmt::format("{} is set twice", node.origin())};
-    for (const auto& word : words_for(option, node, path.parent_path())) {
+    for (const auto& word : words_for(option, node, base_folder(path))) {
       options.set(option, word, node.origin());
     }
   }

@@ -29,9 +29,15 @@ struct TomlNode {
 
 // These throw BadInput with file and line.
 
+/// Without its `schema`, which is checked.
 TomlNode read_toml(const std::filesystem::path& path);
 
-/// The option that the node's key names, with `-` or `_`.
+/// What a file's paths are relative to: its folder, or the working one for /dev/stdin and the like.
+std::filesystem::path base_folder(const std::filesystem::path& file);
+
+/// The option that the node's key names, with `-` or `_`. Null if there is none.
+Option* find_option(const TomlNode& node, Options& options);
+/// The same where there must be one.
 Option& option_for(const TomlNode& node, Options& options);
 
 /// What to give `Options::set`, once for each word. A path is relative to `folder`.

@@ -10,7 +10,7 @@
 namespace wormfold::cli {
 namespace {
 
-auto& find_option(auto& options, std::string_view name) {
+auto& named_option(auto& options, std::string_view name) {
   const auto found = std::ranges::find(options, name, &Option::name);
   if (found == options.end()) throw std::logic_error{fmt::format("no option is named {}", name)};
   return *found;
@@ -23,12 +23,20 @@ Option& Options::add(Option option) {
   return options_.emplace_back(std::move(option));
 }
 
+Option& Options::add_output(std::string name, std::optional<std::filesystem::path>& file,
+                            std::string placeholder, std::string help) {
+  Option& option = add(std::move(name), file, std::move(help));
+  option.placeholder = std::move(placeholder);
+  option.outputs = [&file] { return std::vector{file.value_or("")}; };
+  return option;
+}
+
 const Option& Options::at(std::string_view name) const {
-  return find_option(options_, name);
+  return named_option(options_, name);
 }
 
 Option& Options::at(std::string_view name) {
-  return find_option(options_, name);
+  return named_option(options_, name);
 }
 
 void Options::unused(std::string_view name, std::string_view why) {

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 #include <new>
 #include <ostream>
 
 #include "cli/arguments.hpp"
 #include "cli/config_file.hpp"
+#include "cli/option_files.hpp"
 #include "observe/observation.hpp"
 #include "wormfold/cli/command.hpp"
 #include "wormfold/errors.hpp"
@@ -95,11 +97,35 @@ Fields envelope(const Ending& ending, const Options& options, const Result& resu
   Fields fields{{"schema", kSchema}, {"status", ending.status}};
   if (ending.error) fields.push_back({"error", *ending.error});
   if (ending.capture) fields.push_back({"capture", *ending.capture});
+  if (result.warning) fields.push_back({"warning", *result.warning});
   fields.insert(fields.end(), result.fields.begin(), result.fields.end());
   fields.push_back({"simulated_cycles", result.totals.simulated_cycles});
   fields.push_back({"link_flits", result.totals.link_flits});
   fields.push_back({"config", options.resolved()});
   return fields;
+}
+
+/// Files come first, since a reader that leaves early, such as `head`, ends the process. One that
+/// cannot be written must not cost the figures.
+void deliver(const Ending& ending, const std::vector<std::string>& arguments,
+             const Options& options, const Result& result, const Observation& observation,
+             std::ostream& out, std::ostream& err) {
+  const Fields outcome = envelope(ending, options, result);
+  const std::string json = Value(outcome).json() + "\n";
+  std::exception_ptr unwritten;
+  try {
+    if (result.json_file) write_file(*result.json_file, json);
+    observation.write_files(arguments, options, outcome);
+  } catch (const BadInput&) {
+    unwritten = std::current_exception();
+  }
+  out << (result.prints_json ? json : result.text);
+  if (!out.flush()) throw BadInput{"cannot write to standard output"};
+  if (result.warning) err << "wormfold: warning: " << *result.warning << '\n';
+  if (ending.error) err << "wormfold: " << ending.status << ": " << *ending.error << '\n';
+  if (ending.capture) err << "To see its last cycles: " << *ending.capture << '\n';
+  if (unwritten) std::rethrow_exception(unwritten);
+  err << observation.notes();
 }
 
 int dispatch(const Commands& commands, std::span<const std::string> arguments, std::ostream& out,
@@ -137,21 +163,15 @@ int dispatch(const Commands& commands, std::span<const std::string> arguments, s
 
   Result result{.prints_json = invocation.json, .arguments = {arguments.begin(), arguments.end()}};
   if (command.observable()) {
-    observation.prepare(options, invocation.config);
+    observation.prepare(options);
     result.observer = &observation;
   }
+  check_outputs(options, invocation.config);
   auto ending = attempt(command, invocation, options, result);
   if (ending.error && !result.failure) {
     ending.capture = observation.capture(result, options, *ending.error);
   }
-  const Fields outcome = envelope(ending, options, result);
-  const std::string json = Value(outcome).json() + "\n";
-  out << (invocation.json ? json : result.text);
-  if (!out.flush()) throw BadInput{"cannot write to standard output"};
-  if (ending.error) err << "wormfold: " << ending.status << ": " << *ending.error << '\n';
-  if (ending.capture) err << "To see its last cycles: " << *ending.capture << '\n';
-  if (result.json_file) write_file(*result.json_file, json);
-  observation.finish({arguments.begin(), arguments.end()}, options, outcome, err);
+  deliver(ending, {arguments.begin(), arguments.end()}, options, result, observation, out, err);
   return result.exit_status.value_or(ending.exit_status);
 }
 

@@ -36,7 +36,7 @@ class CollectiveCommand : public Command {
                 "uniform traffic alongside, in flits per node per cycle", 0.0, 1.0);
     options.add("input", input_, "one row of numbers per rank, in place of random data")
         .placeholder = "FILE.csv";
-    options.add("output", output_, "one row per rank that gets a result").placeholder = "FILE.csv";
+    options.add_output("output", output_, "FILE.csv", "one row per rank that gets a result");
     options.exclusive({"count", "bytes", "input"});
 
     declare_network(options, experiment_.network);
@@ -47,7 +47,7 @@ class CollectiveCommand : public Command {
   void run(Options& options, Result& result) override {
     experiment_.run.observer = result.observer;
     check(options);
-    load_data(options);
+    load_data(options, result);
 
     // A run that fails reports this.
     result.fields = {{"verified", false}};
@@ -71,20 +71,14 @@ class CollectiveCommand : public Command {
     if (experiment_.driver.reproducible && !reproducible::applies(call)) {
       options.unused("reproducible", "it is for sums of f32 and f64");
     }
-    if (!output_) return;
-    options.blame("output", [&] { require_writable(*output_); });
-    std::error_code either_is_missing;
-    if (input_ && std::filesystem::equivalent(*input_, *output_, either_is_missing)) {
-      options.refuse("output", "it would overwrite the input; name another file");
-    }
   }
 
-  void load_data(Options& options) {
+  void load_data(Options& options, Result& result) {
     Call& call = experiment_.call;
     const std::size_t element_size = call.element_size();
     if (input_) {
-      experiment_.inputs =
-          parse_inputs(read_text_file(*input_), input_->string(), call, experiment_.ranks());
+      experiment_.inputs = parse_inputs(read_text_file(*input_), input_->string(), call,
+                                        experiment_.ranks(), &result.warning);
     } else if (bytes_) {
       options.blame("bytes", [&] { call.count = elements_in(*bytes_, call); });
     }

@@ -91,11 +91,13 @@ class CompareCommand : public Command {
                        best ? best->algorithm : "",
                        speed_up ? fmt::format("{:.2f}", *speed_up) : "", comparison.automatic});
       sizes.emplace_back(to_fields(bytes_of(experiment), comparison));
+      // After each size, so that a failure at the next loses none.
+      result.fields = {{"verified", false}, {"sizes", sizes}};
+      result.text = fmt::format("{} by {} ranks on {}; times are in cycles\n\n{}\n{}",
+                                name_of(base_.call.collective), base_.ranks(),
+                                base_.network.topology.name(), details.text(), summary.text());
     }
-    result.fields = {{"verified", base_.driver.check}, {"sizes", std::move(sizes)}};
-    result.text = fmt::format("{} by {} ranks on {}; times are in cycles\n\n{}\n{}",
-                              name_of(base_.call.collective), base_.ranks(),
-                              base_.network.topology.name(), details.text(), summary.text());
+    result.fields.front().value = base_.driver.check;
   }
 
  private:
@@ -117,11 +119,14 @@ class CompareCommand : public Command {
     }
     bool has_protocol =
         base_.call.collective == Collective::broadcast && choices_.algorithms.empty();
+    bool has_software = choices_.algorithms.empty();
     for (auto& name : choices_.algorithms) {
       name = lower_case(name);
       options.blame("algorithms", [&] { name = resolve(name); });
       has_protocol |= broadcast_protocol(name).has_value();
+      has_software |= name != "offload" && !broadcast_protocol(name);
     }
+    if (!has_software) options.unused("prune", "--algorithms names no software that it could skip");
     check_protocols(options, has_protocol);
   }
 

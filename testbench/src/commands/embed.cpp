@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "text.hpp"
 #include "wormfold/cli/command.hpp"
 #include "wormfold/cli/table.hpp"
 #include "wormfold/embedding.hpp"
@@ -67,7 +68,8 @@ class EmbedCommand : public Command {
 
  private:
   [[nodiscard]] Embedding own_embedding(const GuestGraph& guest) const {
-    if (mapping_ != "identity") return {"as given", Codec<std::vector<NodeId>>::parse(*mapping_)};
+    const std::string mapping = lower_case(mapping_.value_or(""));
+    if (mapping != "identity") return {"as given", Codec<std::vector<NodeId>>::parse(mapping)};
     Embedding identity{"identity"};
     for (std::size_t node = 0; node < guest.nodes; ++node) identity.nodes.push_back(node_at(node));
     return identity;

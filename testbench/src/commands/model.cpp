@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "commands/sizes.hpp"
 #include "wormfold/algorithms.hpp"
 #include "wormfold/cli/common_options.hpp"
@@ -49,6 +51,9 @@ class ModelCommand : public Command {
 
   void run(Options& options, Result& result) override {
     if (equal_wires_) return run_equal_wires(options, result);
+    if (std::ranges::count(collectives_, Collective::barrier) == std::ssize(collectives_)) {
+      options.unused("sizes", "a barrier carries no data");
+    }
     std::vector<CollectiveExperiment> experiments;
     for (const Collective collective : collectives_) {
       base_.call.collective = collective;

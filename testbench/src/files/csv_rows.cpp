@@ -44,8 +44,12 @@ bool starts_like_number(std::string_view text) {
   return word == "nan" || word == "inf" || word == "infinity";
 }
 
+bool names_separator(std::string_view text) {
+  return text.starts_with("sep=") && text.size() > 4;
+}
+
 char find_separator(std::string_view text) {
-  if (text.starts_with("sep=") && text.size() > 4) return text[4];
+  if (names_separator(text)) return text[4];
   // The last such line, because a title may start with a digit and hold any punctuation.
   std::string_view numbers;
   while (!text.empty()) {

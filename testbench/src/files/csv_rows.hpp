@@ -8,7 +8,10 @@
 
 namespace wormfold {
 
-/// The separator that a "sep=" line names, or else the one in the first row of numbers.
+/// Whether the text starts with a line such as "sep=;", as spreadsheets know it.
+bool names_separator(std::string_view text);
+
+/// The separator that such a line names, or else the one in the last row of numbers.
 char find_separator(std::string_view text);
 
 /// Whether the text begins as a number does, even if it goes on otherwise.

@@ -72,6 +72,7 @@ class RowReader {
           separator_ == ',' ? ", and a comma always starts a new value" : "")};
     }
     if (rows_.size() == ranks_ + 1) first_extra_line_ = line;
+    may_be_one_column_ = may_be_one_column_ && could_be_one_number(cells.subspan(margin_));
   }
 
   /// A row for each rank, with an empty one for each that needs none.
@@ -89,6 +90,25 @@ class RowReader {
     return inputs;
   }
 
+  /// Another way in which the rows could be meant.
+  [[nodiscard]] std::optional<std::string> doubt(bool one_column_would_do) const {
+    const std::size_t columns = margin_ + width_;
+    if (may_be_one_column_ && one_column_would_do && heading_.size() != columns) {
+      return fmt::format(
+          "{}:{}: '{}' is read as two values, but the file could be one column of numbers with a "
+          "comma in each. "
+          "If so, write them like 1234.5; if not, make 'sep=,' the first line",
+          file_, first_line_, first_pair_);
+    }
+    const std::size_t names = heading_.size();
+    if (names < 2 || (names + 1 != columns && 2 * names != columns)) return std::nullopt;
+    return fmt::format(
+        "{}:{}: this header has {} names, but all {} values of each row are read; check for a "
+        "column of row "
+        "numbers, and for decimal commas",
+        file_, heading_line_, names, width_);
+  }
+
   [[nodiscard]] std::size_t width() const { return width_; }
   [[nodiscard]] std::size_t first_line() const { return first_line_; }
 
@@ -97,6 +117,8 @@ class RowReader {
     first_line_ = line;
     margin_ = std::ranges::find_if_not(cells, &std::string::empty) - cells.begin();
     width_ = cells.size() - margin_;
+    may_be_one_column_ = separator_ == ',' && width_ == 2;
+    if (may_be_one_column_) first_pair_ = cells[margin_] + ',' + cells[margin_ + 1];
     if (width_ == 1 || heading_.size() != cells.size()) return;
     const auto name = lower_case(heading_[margin_]);
     for (const std::string_view label : {"", "#", "id", "index", "node", "rank", "row"}) {
@@ -106,6 +128,15 @@ class RowReader {
                          "rename it if it is data",
                          heading_[margin_]));
     }
+  }
+
+  /// Whether the comma between two cells could be a decimal mark or a thousands separator.
+  [[nodiscard]] bool could_be_one_number(Cells pair) const {
+    if (!is_digit(pair[1].front())) return false;
+    const std::string with_point = pair[0] + '.' + pair[1];
+    const std::string before_decimals = pair[0] + ',' + pair[1].substr(0, pair[1].find('.'));
+    return (is_floating(call_.type) && is_number(with_point)) ||
+           may_hold_thousands(before_decimals, ',');
   }
 
   void read_cell(std::size_t line, std::size_t column, std::string_view cell,
@@ -120,7 +151,7 @@ class RowReader {
     }
 
     std::string with_point;
-    if (separator_ != ',' && cell.find(',') != std::string_view::npos) {
+    if (cell.find(',') != std::string_view::npos) {
       if (!comma_) comma_ = place();
       comma_is_decimal_ = comma_is_decimal_ || !may_hold_thousands(cell, ',');
       with_point = cell;
@@ -185,6 +216,8 @@ class RowReader {
   std::size_t margin_ = 0;
   std::size_t width_ = 0;
   RankData rows_;
+  bool may_be_one_column_ = false;
+  std::string first_pair_;
 
   std::optional<Place> comma_;
   std::optional<Place> point_;
@@ -193,17 +226,20 @@ class RowReader {
 
 }  // namespace
 
-RankData parse_inputs(std::string_view text, std::string_view file, Call& call, int ranks) {
+RankData parse_inputs(std::string_view text, std::string_view file, Call& call, int ranks,
+                      std::optional<std::string>* doubt) {
   const char separator = find_separator(text);
   RowReader reader{file, separator, call, ranks};
-  for_each_row(text, separator, file,
-               [&](std::size_t line, Cells cells) { reader.add(line, cells); });
+  for_each_row(text, separator, file, [&](std::size_t line, Cells cells) {
+    if (line > 1 || !names_separator(text)) reader.add(line, cells);
+  });
   const std::size_t width = reader.width();
   const std::size_t first_line = reader.first_line();
-  auto inputs = std::move(reader).finish();
-
   call.count = 1;
   const std::size_t blocks = call.input_bytes(call.root, ranks) / call.element_size();
+  if (doubt != nullptr) *doubt = reader.doubt(blocks == 1 && !names_separator(text));
+  auto inputs = std::move(reader).finish();
+
   if (width % blocks != 0) {
     throw BadInput{fmt::format(
         "{}:{}: this row has {} values; {} needs an equal block for each of the {} ranks", file,

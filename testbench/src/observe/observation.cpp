@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <ostream>
-
 #include "observe/command_line.hpp"
 #include "observe/report_page.hpp"
 #include "wormfold/cli/table.hpp"
@@ -45,8 +43,6 @@ struct Codec<Timeline::Packets> {
 
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string hop_table(const std::vector<Timeline::Hop>& hops) {
   Table table{{"from", "to", "on", "head's cycle", "tail's cycle"}};
   for (const auto& hop : hops) {
@@ -75,39 +71,24 @@ std::string page_with(const Value& data) {
 
 void Observation::declare(Options& options) {
   options.heading(kHeading);
-  options.add("wave", wave_file_, "every signal of the RTL, with a GTKWave view beside it")
-      .placeholder = "FILE.fst";
+  options
+      .add_output("wave", wave_file_, "FILE.fst",
+                  "every signal of the RTL, with a GTKWave view beside it")
+      .outputs = [this] {
+    const auto file = wave_file_.value_or("");
+    return std::vector{file, Waveform::view_file(file)};
+  };
   options.add("wave-nodes", wave_nodes_, "the waveform's nodes, up to 64; by default, all");
-  options.add("trace", trace_file_, "calls, messages and packets, for Perfetto").placeholder =
-      "FILE.json";
+  options.add_output("trace", trace_file_, "FILE.json",
+                     "calls, messages and packets, for Perfetto");
   options.add("follow", follow_, "trace only this node's packets, or its Nth from 0");
   options.add("window", window_,
               "cycles to record; by default 0-9999 of a waveform, all of a trace");
-  options.add("report", report_file_, "charts and the configuration, in one page").placeholder =
-      "FILE.html";
+  options.add_output("report", report_file_, "FILE.html",
+                     "charts and the configuration, in one page");
 }
 
-void Observation::check_files(Options& options, const std::optional<fs::path>& config_file) const {
-  std::vector<std::pair<std::string, fs::path>> files;
-  if (config_file) files.emplace_back("config", *config_file);
-  for (const Option& option : options.all()) {
-    if (!option.names_file() || option.origin.empty()) continue;
-    std::vector<fs::path> paths{option.show().text()};
-    if (option.name == "wave") paths.push_back(Waveform::view_file(paths.front()));
-    for (const fs::path& path : paths) {
-      if (option.heading == kHeading) {
-        options.blame(option.name, [&] { require_writable(path); });
-        for (const auto& [name, other] : files) {
-          if (!are_one_file(path, other)) continue;
-          options.refuse(option.name, fmt::format("it would overwrite the file of --{}", name));
-        }
-      }
-      files.emplace_back(option.name, path);
-    }
-  }
-}
-
-void Observation::prepare(Options& options, const std::optional<fs::path>& config_file) {
+void Observation::prepare(Options& options) {
   if (!wave_file_) options.unused("wave-nodes", "it is for --wave");
   if (!trace_file_) options.unused("follow", "it is for --trace");
   if (!wave_file_ && !trace_file_) options.unused("window", "it is for --wave and --trace");
@@ -119,7 +100,6 @@ void Observation::prepare(Options& options, const std::optional<fs::path>& confi
   if (trace_file_)
     observers_.push_back(&timeline_.emplace(window_.value_or(CycleWindow{}), follow_));
   if (report_file_) observers_.push_back(&census_);
-  check_files(options, config_file);
 }
 
 std::optional<std::string> Observation::capture(const Result& result, Options& options,
@@ -153,19 +133,25 @@ std::string Observation::trace_note() const {
   if (const auto full = timeline_->full_from()) {
     note += fmt::format("It is full from cycle {} on; choose with --window or --follow.\n", *full);
   }
+  if (window_ && last_edge_ && window_->first > *last_edge_) {
+    return note +
+           fmt::format("Its window opens after cycle {}, the last in which the network moved.\n",
+                       *last_edge_);
+  }
   if (!follow_) return note;
   const auto hops = timeline_->hops();
   if (hops.empty()) return note + "No such packet crossed a link within the window.\n";
   return follow_->number ? note + hop_table(hops) : note;
 }
 
-void Observation::finish(const std::vector<std::string>& arguments, const Options& options,
-                         const Fields& outcome, std::ostream& notes) const {
-  if (waveform_) notes << "wormfold: " << wave_note();
-  if (timeline_) {
-    write_file(*trace_file_, timeline_->json());
-    notes << "wormfold: " << trace_note();
-  }
+std::string Observation::notes() const {
+  return (waveform_ ? "wormfold: " + wave_note() : "") +
+         (timeline_ ? "wormfold: " + trace_note() : "");
+}
+
+void Observation::write_files(const std::vector<std::string>& arguments, const Options& options,
+                              const Fields& outcome) const {
+  if (timeline_) write_file(*trace_file_, timeline_->json());
   if (!report_file_) return;
   // As text, since a script would round a seed of 64 bits.
   Fields config = options.resolved();

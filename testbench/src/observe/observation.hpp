@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,13 +19,15 @@ class Observation : public Observer {
 
   void declare(Options& options);
   /// Checks the options, and makes the observers that they ask for. Throws BadInput.
-  void prepare(Options& options, const std::optional<std::filesystem::path>& config_file);
+  void prepare(Options& options);
   /// After a failure, the command that records the last cycles, unless they are recorded already.
   [[nodiscard]] std::optional<std::string> capture(const Result& result, Options& options,
                                                    std::string_view error) const;
-  /// Writes the files, and says what is in them. `outcome` is the command's JSON object.
-  void finish(const std::vector<std::string>& arguments, const Options& options,
-              const Fields& outcome, std::ostream& notes) const;
+  /// `outcome` is the command's JSON object.
+  void write_files(const std::vector<std::string>& arguments, const Options& options,
+                   const Fields& outcome) const;
+  /// Lines that say what is in the files.
+  [[nodiscard]] std::string notes() const;
 
   [[nodiscard]] Interest interest() const override;
   void announce(const std::string& name) override;
@@ -41,7 +42,6 @@ class Observation : public Observer {
   void end(Cycles last_edge) override;
 
  private:
-  void check_files(Options& options, const std::optional<std::filesystem::path>& config_file) const;
   [[nodiscard]] std::string wave_note() const;
   [[nodiscard]] std::string trace_note() const;
   /// " (the last run: NAME)", if there were several.

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "cli/option_files.hpp"
 #include "observe/command_line.hpp"
 #include "sweep/results.hpp"
 #include "sweep/workers.hpp"
@@ -86,13 +87,8 @@ void report_failures(const std::vector<Failure>& failures, cli::Result& result) 
   result.exit_status = any_wrong ? 1 : (any_stuck ? 3 : 2);
 }
 
-void require_own_file(const std::filesystem::path& output,
-                      const std::vector<std::filesystem::path>& others) {
-  require_writable(output);
-  for (const auto& other : others) {
-    if (!are_one_file(output, other)) continue;
-    throw BadInput{fmt::format("it would overwrite '{}'; name another file", other.string())};
-  }
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 class SweepCommand : public cli::Command {
@@ -112,10 +108,8 @@ class SweepCommand : public cli::Command {
   void declare(cli::Options& options) override {
     options.heading("Sweep");
     options.add("file", file_, "the sweep, in TOML").form = cli::Option::Form::positional;
-    options.add("out", out_, "one row for each point; the same command resumes").placeholder =
-        "FILE.csv";
-    options.add("report", report_, "the main figures as charts, in one page").placeholder =
-        "FILE.html";
+    options.add_output("out", out_, "FILE.csv", "one row for each point; the same command resumes");
+    options.add_output("report", report_, "FILE.html", "the main figures as charts, in one page");
     options.add("each-run", each_run_, "one row for each seed of each point instead");
     options.add("runs-folder", folder_, "keeps each finished run; by default --out, as NAME.runs")
         .placeholder = "FOLDER";
@@ -189,13 +183,9 @@ class SweepCommand : public cli::Command {
     }
     if (!out_) throw BadInput{"name the CSV with --out FILE.csv"};
 
-    std::vector<std::filesystem::path> precious{file_};
     for (const Setting& setting : plan.settings) {
-      if (setting.is_input) precious.emplace_back(setting.words.front());
+      if (setting.is_input) cli::protect_from_outputs(options, setting.words.front());
     }
-    options.blame("out", [&] { require_own_file(*out_, precious); });
-    precious.push_back(*out_);
-    if (report_) options.blame("report", [&] { require_own_file(*report_, precious); });
     if (!folder_ && (!out_->has_extension() || out_->extension() == ".runs")) {
       options.refuse("out", "end the name with .csv, or else give --runs-folder");
     }
@@ -234,11 +224,20 @@ class SweepCommand : public cli::Command {
     store.create();
     Progress progress{numbers.size() - left.size(), left.size(), progress_};
     Workers workers{store, make_commands_};
+    bool has_changed = false;
     for (const std::size_t number : left) {
       if (workers.busy() == static_cast<std::size_t>(jobs_)) progress.count(workers.wait());
-      workers.start(plan.run(number));
+      Run run = plan.run(number);
+      has_changed = store.look_again(run) && stale_ != "keep";
+      if (has_changed) break;
+      workers.start(std::move(run));
     }
     while (workers.busy() > 0) progress.count(workers.wait());
+    if (has_changed) {
+      throw BadInput{
+          "the sweep has stopped, since the RTL, an input file or a program has changed during it; "
+          "run it again with --stale rerun or --stale keep"};
+    }
     result.figure("ran", "ran", left.size());
     result.figure("kept", "kept", numbers.size() - left.size(), "from before");
   }
@@ -257,10 +256,18 @@ class SweepCommand : public cli::Command {
     result.totals = results.totals;
     if (results.rows.size() <= kMostRowsShown) result.text.insert(0, results.summary() + "\n");
     report_failures(results.failures, result);
+    result.warning = results.warning;
+    if (results.is_mixed && stale_ != "keep") {
+      result.warning =
+          "the runs come from different builds, RTL or input files; "
+          "the sweep with --stale rerun makes them alike" +
+          (results.warning ? ". Also, " + *results.warning : "");
+    }
     result.fields.push_back({"points", plan.points.size()});
     result.fields.push_back({"runs", plan.runs()});
-    result.line("wrote", out_.value_or("").string(),
-                fmt::format("({} points, {} runs)", plan.points.size(), plan.runs()));
+    result.line(
+        "wrote", out_.value_or("").string(),
+        fmt::format("({}, {})", counted(plan.points.size(), "point"), counted(plan.runs(), "run")));
   }
 
   cli::CommandMaker make_commands_;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "observe/command_line.hpp"
+#include "observe/observation.hpp"
 #include "sweep/axis.hpp"
 #include "wormfold/errors.hpp"
 
@@ -15,8 +16,6 @@ namespace {
 
 using cli::TomlNode;
 using Form = cli::Option::Form;
-
-constexpr std::uint64_t kSweepSchema = 1;
 
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -62,14 +61,10 @@ class PlanReader {
 
   void read() {
     const TomlNode file = cli::read_toml(path_);
-    if (const TomlNode* schema = child_of(file, "schema");
-        schema != nullptr && count_in(*schema, UINT64_MAX) > kSweepSchema) {
-      refuse(*schema, "this file is for a later release of Wormfold");
-    }
     choose_command(file);
     if (const TomlNode* seeds = child_of(file, "seeds")) read_seeds(*seeds);
 
-    const Layer top = read_layer(file, {"schema", "command", "seeds", "case"});
+    const Layer top = read_layer(file, {"command", "seeds", "case"});
     const TomlNode* cases = child_of(file, "case");
     if (cases == nullptr) return add_points(top, {});
     if (cases->kind != TomlNode::Kind::list || !cases->is_section()) {
@@ -146,25 +141,46 @@ class PlanReader {
     return axis;
   }
 
+  /// Says where a key belongs that is an option, but not one of the swept command's own.
+  void refuse_foreign_key(const TomlNode& node, cli::Options& own) const {
+    if (cli::find_option(node, own) != nullptr) return;
+    cli::Options of_sweep;
+    const auto sweep = cli::make_sweep_command(make_commands_);
+    sweep->declare(of_sweep);
+    if (const cli::Option* option = cli::find_option(node, of_sweep);
+        option != nullptr && option->form != Form::positional) {
+      refuse(node, fmt::format("give --{} to 'wormfold sweep', on the command line", option->name));
+    }
+    cli::Options observing;
+    cli::Observation observation;
+    observation.declare(observing);
+    if (cli::find_option(node, observing) != nullptr) {
+      refuse(node, "it is for watching one run; --list gives the command of each run");
+    }
+    if (node.key == "json") refuse(node, "each run's JSON is stored anyway; remove this line");
+    if (node.key == "config") refuse(node, "copy that file's options into this one");
+  }
+
   const Setting* read_setting(const TomlNode& node) {
     if (is_among(node.key, {"schema", "command", "seeds"})) {
       refuse(node, "write it above the file's first section");
     }
-    if (is_among(node.key, {"output", "profile", "wave", "trace", "report"})) {
+    Trial trial{make_commands_, position_};
+    refuse_foreign_key(node, trial.options);
+    const cli::Option& option = cli::option_for(node, trial.options);
+    if (option.outputs || option.name == "profile") {
       refuse(node, "every run would write the same file; --list gives the command of each run");
     }
-    Trial trial{make_commands_, position_};
-    const cli::Option& option = cli::option_for(node, trial.options);
     if (node.kind == TomlNode::Kind::list && option.placeholder != "LIST" &&
         option.form != Form::trailing) {
       refuse(node, "it takes one value at a time; a list of values to try belongs under [grid]");
     }
-    Setting& setting =
-        plan_.settings.emplace_back(Setting{.option = option.name,
-                                            .form = option.form,
-                                            .origin = node.origin(),
-                                            .spelled = cli::words_for(option, node, {}),
-                                            .words = words_for(option, node, path_.parent_path())});
+    Setting& setting = plan_.settings.emplace_back(
+        Setting{.option = option.name,
+                .form = option.form,
+                .origin = node.origin(),
+                .spelled = cli::words_for(option, node, {}),
+                .words = words_for(option, node, cli::base_folder(path_))});
     if (setting.words.empty()) refuse(node, "the list is empty");
     trial.set(setting);
     setting.is_input = cli::is_path(option, setting.spelled.front());

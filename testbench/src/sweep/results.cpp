@@ -103,6 +103,7 @@ class Tabulator {
         ++results_.missing;
         continue;
       }
+      note_origin(run, *record);
       take(*record);
       saturated += record->status() == "saturated" ? 1 : 0;
       if (record->succeeded()) config = record->result["config"];
@@ -136,7 +137,18 @@ class Tabulator {
   }
 
  private:
+  void note_origin(const Run& run, const Record& record) {
+    if (first_build_.empty()) first_build_ = record.build;
+    const std::string& first_hash =
+        first_hashes_.try_emplace(run.inputs, record.inputs).first->second;
+    results_.is_mixed |= record.build != first_build_ || record.inputs != first_hash;
+  }
+
   void take(const Record& record) {
+    if (const std::string warning = record.result["warning"].text();
+        !warning.empty() && !results_.warning) {
+      results_.warning = warning;
+    }
     samples_["build"].emplace_back(record.build);
     const auto total = [&](const char* key) {
       return static_cast<std::uint64_t>(number_in(record.result[key]).value_or(0));
@@ -182,6 +194,8 @@ class Tabulator {
   Names taken_{"seeds", "saturated_seeds", "failed_seeds", "build", "error"};
   Names figures_;
   Names with_interval_;
+  std::string first_build_;
+  std::map<std::vector<std::filesystem::path>, std::string> first_hashes_;
   std::map<std::string, std::vector<Value>> samples_;
 };
 

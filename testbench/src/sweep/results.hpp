@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ struct Results {
   std::vector<Failure> failures;
   std::size_t missing = 0;
   Totals totals;
+  /// That of the first run that has one.
+  std::optional<std::string> warning;
+  /// Whether runs differ in their build, or in the contents of the same input files.
+  bool is_mixed = false;
 
   /// One row for each point, or else for each run.
   Results(const Plan& plan, const Store& store, bool each_run);

@@ -41,6 +41,12 @@ std::uint64_t hash_file(const fs::path& path) {
   return hash;
 }
 
+std::pair<fs::file_time_type, std::uintmax_t> time_and_size(const fs::path& path) {
+  std::error_code reported_by_hash_file;
+  return {fs::last_write_time(path, reported_by_hash_file),
+          fs::file_size(path, reported_by_hash_file)};
+}
+
 Record parse_record(std::string_view text, const Run& run) {
   const cli::Value file = cli::Value::from_json(text);
   Record record{file["build"].text(), file["inputs"].text(), file["result"]};
@@ -120,10 +126,20 @@ Record Store::blank_record(const Run& run) {
   if (build_.empty()) look_at_build();
   std::uint64_t hash = 0;
   for (const fs::path& input : run.inputs) {
-    if (!hashes_.contains(input)) hashes_[input] = hash_file(input);
-    hash += hashes_[input];
+    if (!inputs_.contains(input)) inputs_[input] = {time_and_size(input), hash_file(input)};
+    hash += inputs_[input].hash;
   }
   return {.build = build_, .inputs = run.inputs.empty() ? "" : fmt::format("{:016x}", hash)};
+}
+
+bool Store::look_again(const Run& run) {
+  const Record before = blank_record(run);
+  look_at_build();
+  for (const fs::path& input : run.inputs) {
+    if (inputs_[input].time_and_size != time_and_size(input)) inputs_.erase(input);
+  }
+  const Record now = blank_record(run);
+  return now.build != before.build || now.inputs != before.inputs;
 }
 
 fs::path Store::file_of(const Run& run) const {

@@ -38,18 +38,25 @@ class Store {
   void save(const Run& run, const Record& record) const;
   /// What a record of the run would hold, but for its result. Each input is read only once.
   Record blank_record(const Run& run);
-  /// Hashes the RTL again, which may be edited during a sweep.
-  void look_at_build();
+  /// Whether the RTL or an input of the run has been edited since it was last looked at.
+  bool look_again(const Run& run);
 
   /// Where the run's own output goes.
   [[nodiscard]] std::filesystem::path log_of(const Run& run) const;
 
  private:
+  struct Input {
+    /// While these stay, the file is not read again.
+    std::pair<std::filesystem::file_time_type, std::uintmax_t> time_and_size;
+    std::uint64_t hash = 0;
+  };
+
+  void look_at_build();
   [[nodiscard]] std::filesystem::path file_of(const Run& run) const;
 
   std::filesystem::path folder_;
   std::string build_;
-  std::map<std::filesystem::path, std::uint64_t> hashes_;
+  std::map<std::filesystem::path, Input> inputs_;
 };
 
 }  // namespace wormfold::sweep

@@ -82,7 +82,6 @@ void Workers::work(const Run& run) {
   const std::filesystem::path log_path = store_.log_of(run);
   const int log = checked(open(log_path.c_str(), O_CREAT | O_WRONLY | O_APPEND | O_CLOEXEC, 0666),
                           "write " + log_path.string());
-  store_.look_at_build();
   // Another sweep may be at the same run. A file system without locks can only repeat it.
   std::ignore = lockf(log, F_LOCK, 0);
   Record record = store_.blank_record(run);

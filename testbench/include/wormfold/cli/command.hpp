@@ -33,6 +33,8 @@ struct Result {
   std::optional<int> exit_status;
   /// Status "failed", with this message: a program of the user's own went wrong.
   std::optional<std::string> failure;
+  /// Why the result may not be what the user meant. It goes to standard error and into the JSON.
+  std::optional<std::string> warning;
   /// Gets the JSON object too, whatever the status.
   std::optional<std::filesystem::path> json_file;
   /// Set before the run: standard output is to hold the JSON object alone.

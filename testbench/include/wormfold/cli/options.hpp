@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +34,8 @@ struct Option {
   std::function<void(std::string_view)> parse;
   /// Read for `--help`, and again after the run, so it shows what the command resolved.
   std::function<Value()> show;
+  /// The files that it makes the command write, if it is given. They are checked before the run.
+  std::function<std::vector<std::filesystem::path>()> outputs;
 
   std::string heading;
   /// Where the user set it: "--vcs" or "run.toml:3: vcs". Empty if nowhere.
@@ -75,6 +79,10 @@ class Options {
   }
 
   Option& add(Option option);
+
+  /// Declares a file that the command writes. `placeholder` is "FILE.csv" or the like.
+  Option& add_output(std::string name, std::optional<std::filesystem::path>& file,
+                     std::string placeholder, std::string help);
 
   /// At most one of these may be given. One on the command line overrides the others in a file.
   void exclusive(std::vector<std::string> names) { exclusive_.push_back(std::move(names)); }
