@@ -57,10 +57,10 @@ void check_same_keys(const cli::Value& then, const cli::Value& now, const std::s
 std::map<std::string, std::vector<std::string>> columns_in(const std::string& text) {
   std::vector<std::string> names;
   std::map<std::string, std::vector<std::string>> columns;
-  for_each_row(text, ',', "sweep.csv", [&](std::size_t line, std::span<const std::string> cells) {
-    if (line == 1) return names.assign(cells.begin(), cells.end());
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      columns[names[i]].push_back(i < cells.size() ? cells[i] : "");
+  for_each_row(text, ',', "sweep.csv", [&](std::size_t line, const CsvCells& cells) {
+    for (std::size_t i = 0; line == 1 && i < cells.size(); ++i) names.emplace_back(cells[i]);
+    for (std::size_t i = 0; line > 1 && i < names.size(); ++i) {
+      columns[names[i]].emplace_back(i < cells.size() ? cells[i] : "");
     }
   });
   return columns;

@@ -283,7 +283,7 @@ TEST_CASE_METHOD(SweepRig, "a run's warning reaches the terminal and the CSV") {
 TEST_CASE_METHOD(SweepRig, "a sweep writes over none of its own files") {
   plan("");
   const std::string config = write("jobs.toml", "jobs = 1");
-  for (const auto& options : {"--report " + config + " --config " + config,
+  for (const auto& options : {fmt::format("--report {0} --config {0}", config),
                               "--report " + path("s.toml"), "--report " + path("s.csv")}) {
     CHECK_THAT(sweep(options).err, ContainsSubstring("--report: it would overwrite"));
   }

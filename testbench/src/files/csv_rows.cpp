@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include <memory>
-#include <vector>
 
 #include "text.hpp"
 #include "wormfold/errors.hpp"
+#include "wormfold/files.hpp"
 
 namespace wormfold {
 namespace {
@@ -24,11 +24,11 @@ std::string_view take_line(std::string_view& text) {
 
 /// What libcsv's callbacks collect. They are called from C, so the rows are handled outside them.
 struct Row {
-  std::vector<std::string> cells;
+  CsvCells cells;
   bool is_complete = false;
 
   static void add_cell(void* data, std::size_t size, void* row) {
-    static_cast<Row*>(row)->cells.emplace_back(trimmed({static_cast<const char*>(data), size}));
+    static_cast<Row*>(row)->cells.add(trimmed({static_cast<const char*>(data), size}));
   }
   static void complete(int /*terminator*/, void* row) {
     static_cast<Row*>(row)->is_complete = true;
@@ -36,6 +36,27 @@ struct Row {
 };
 
 }  // namespace
+
+bool CsvCells::any(bool (*test)(std::string_view)) const {
+  for (std::size_t column = 0; column < size(); ++column) {
+    if (test((*this)[column])) return true;
+  }
+  return false;
+}
+
+void CsvCells::add(std::string_view cell) {
+  static_assert(kMaxTextFileBytes <= UINT32_MAX);
+  ends_.push_back(static_cast<std::uint32_t>(text_.append(cell).size()));
+}
+
+void CsvCells::drop_empty_end() {
+  while (!empty() && (*this)[size() - 1].empty()) ends_.pop_back();
+}
+
+void CsvCells::clear() {
+  text_.clear();
+  ends_.clear();
+}
 
 bool starts_like_number(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("+-."), text.size()));
@@ -86,7 +107,7 @@ void for_each_row(std::string_view text, char separator, std::string_view file,
           fmt::format("{}:{}: a quote is not closed, or stands inside a cell", file, first_line)};
     }
     if (!row.is_complete) continue;
-    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    row.cells.drop_empty_end();
     if (!row.cells.empty()) handle(first_line, row.cells);
     row.cells.clear();
     row.is_complete = false;

@@ -14,8 +14,6 @@
 namespace wormfold {
 namespace {
 
-using Cells = std::span<const std::string>;
-
 constexpr std::size_t kIndexOffset = offsetof(Located<float>, index);
 
 bool is_located(const Call& call) {
@@ -29,9 +27,15 @@ bool has_word(std::string_view cell) {
 
 /// A title or a header. A row with a number in it is data, and so is "1O,2O", so a typo is
 /// reported.
-bool is_heading(Cells cells) {
-  return std::ranges::none_of(cells, is_number) &&
-         (std::ranges::none_of(cells, starts_like_number) || std::ranges::any_of(cells, has_word));
+bool is_heading(const CsvCells& cells) {
+  return !cells.any(is_number) && (!cells.any(starts_like_number) || cells.any(has_word));
+}
+
+/// The empty cells at the start of a row.
+std::size_t margin_of(const CsvCells& cells) {
+  std::size_t margin = 0;
+  while (cells[margin].empty()) ++margin;
+  return margin;
 }
 
 /// A cell, kept for a message.
@@ -47,18 +51,15 @@ class RowReader {
   RowReader(std::string_view file, char separator, const Call& call, int ranks)
       : file_{file}, separator_{separator}, call_{call}, ranks_{static_cast<std::size_t>(ranks)} {}
 
-  void add(std::size_t line, Cells cells) {
+  void add(std::size_t line, const CsvCells& cells) {
     if (first_line_ == 0 && is_heading(cells)) {
-      heading_.assign(cells.begin(), cells.end());
+      heading_ = cells;
       heading_line_ = line;
       ++headings_;
       return;
     }
     if (first_line_ == 0) start(line, cells);
-    const auto margin = cells.first(std::min(margin_, cells.size()));
-    if (!std::ranges::all_of(margin, &std::string::empty)) {
-      refuse({first_line_, 0, ""}, "is empty");
-    }
+    if (margin_of(cells) < margin_) refuse({first_line_, 0, ""}, "is empty");
 
     const std::size_t size = call_.element_size();
     auto& row = rows_.emplace_back((cells.size() - margin_) * size);
@@ -72,7 +73,8 @@ class RowReader {
           separator_ == ',' ? ", and a comma always starts a new value" : "")};
     }
     if (rows_.size() == ranks_ + 1) first_extra_line_ = line;
-    may_be_one_column_ = may_be_one_column_ && could_be_one_number(cells.subspan(margin_));
+    may_be_one_column_ =
+        may_be_one_column_ && could_be_one_number(cells[margin_], cells[margin_ + 1]);
   }
 
   /// A row for each rank, with an empty one for each that needs none.
@@ -113,12 +115,12 @@ class RowReader {
   [[nodiscard]] std::size_t first_line() const { return first_line_; }
 
  private:
-  void start(std::size_t line, Cells cells) {
+  void start(std::size_t line, const CsvCells& cells) {
     first_line_ = line;
-    margin_ = std::ranges::find_if_not(cells, &std::string::empty) - cells.begin();
+    margin_ = margin_of(cells);
     width_ = cells.size() - margin_;
     may_be_one_column_ = separator_ == ',' && width_ == 2;
-    if (may_be_one_column_) first_pair_ = cells[margin_] + ',' + cells[margin_ + 1];
+    if (may_be_one_column_) first_pair_ = fmt::format("{},{}", cells[margin_], cells[margin_ + 1]);
     if (width_ == 1 || heading_.size() != cells.size()) return;
     const auto name = lower_case(heading_[margin_]);
     for (const std::string_view label : {"", "#", "id", "index", "node", "rank", "row"}) {
@@ -131,12 +133,10 @@ class RowReader {
   }
 
   /// Whether the comma between two cells could be a decimal mark or a thousands separator.
-  [[nodiscard]] bool could_be_one_number(Cells pair) const {
-    if (!is_digit(pair[1].front())) return false;
-    const std::string with_point = pair[0] + '.' + pair[1];
-    const std::string before_decimals = pair[0] + ',' + pair[1].substr(0, pair[1].find('.'));
-    return (is_floating(call_.type) && is_number(with_point)) ||
-           may_hold_thousands(before_decimals, ',');
+  [[nodiscard]] bool could_be_one_number(std::string_view left, std::string_view right) const {
+    if (!is_digit(right.front())) return false;
+    return (is_floating(call_.type) && is_number(fmt::format("{}.{}", left, right))) ||
+           may_hold_thousands(fmt::format("{},{}", left, right.substr(0, right.find('.'))), ',');
   }
 
   void read_cell(std::size_t line, std::size_t column, std::string_view cell,
@@ -208,7 +208,7 @@ class RowReader {
 
   std::size_t headings_ = 0;
   std::size_t heading_line_ = 0;
-  std::vector<std::string> heading_;
+  CsvCells heading_;
 
   std::size_t first_line_ = 0;
   std::size_t first_extra_line_ = 0;
@@ -230,7 +230,7 @@ RankData parse_inputs(std::string_view text, std::string_view file, Call& call, 
                       std::optional<std::string>* doubt) {
   const char separator = find_separator(text);
   RowReader reader{file, separator, call, ranks};
-  for_each_row(text, separator, file, [&](std::size_t line, Cells cells) {
+  for_each_row(text, separator, file, [&](std::size_t line, const CsvCells& cells) {
     if (line > 1 || !names_separator(text)) reader.add(line, cells);
   });
   const std::size_t width = reader.width();
