@@ -7,7 +7,7 @@ target_include_directories(wormfold_resources PRIVATE include ${CMAKE_CURRENT_BI
 target_link_libraries(wormfold_resources PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(wormfold_resources PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_library(wormfold_model_cache STATIC model/model_cache.cpp model/rtl_parameters.cpp)
+add_library(wormfold_model_cache STATIC model/model_cache.cpp model/rtl_parameters.cpp model/subprocess.cpp)
 target_include_directories(wormfold_model_cache PUBLIC model PRIVATE include ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(wormfold_model_cache PUBLIC wormfold_collectives wormfold_resources ${CMAKE_DL_LIBS})
 

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +22,7 @@
 #include "rtl_parameters.hpp"
 #include "wormfold/errors.hpp"
 #include "wormfold/resources.hpp"
+#include "wormfold/subprocess.hpp"
 
 namespace wormfold {
 namespace {
@@ -135,29 +135,6 @@ class FileLock {
   int file_;
 };
 
-/// Under the system's temporary folder, since make cannot work in a path with spaces.
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string name = fs::temp_directory_path() / "wormfold-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw Error{fmt::format("cannot create {}: {}", name, std::strerror(errno))};
-    }
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
-
 bool wait_with_progress(pid_t child) {
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   const auto start = std::chrono::steady_clock::now();
@@ -178,21 +155,9 @@ void run_verilator(const fs::path& folder, std::vector<std::string> arguments) {
   arguments.insert(arguments.end(),
                    {"-MAKEFLAGS", fmt::format("CXX={0} LINK={0} OBJCACHE={1}", resources.compiler,
                                               resources.compiler_launcher)});
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (auto& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-
   const fs::path log = folder / "log";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_CREAT | O_WRONLY, 0666);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw Error{fmt::format("cannot start Verilator: {}", std::strerror(error))};
+  const pid_t child = spawn(
+      {.command = std::move(arguments), .folder = folder, .output = log, .with_errors = true});
   if (!wait_with_progress(child)) {
     throw Error{fmt::format("the RTL does not compile:\n{}", read_resource(log))};
   }
@@ -206,8 +171,9 @@ fs::path build_in(const fs::path& cache, const Recipe& recipe) {
   const FileLock lock{model.string() + ".lock"};
   if (fs::exists(model)) return model;
 
-  // From the very text that was hashed, in case the RTL is being edited meanwhile.
-  const ScratchFolder scratch;
+  // From the very text that was hashed, in case the RTL is being edited meanwhile. Not in the
+  // cache, since make cannot work in a path with spaces.
+  const TemporaryFolder scratch;
   fs::create_directory(scratch.path() / "wormfold");
   for (const auto& [name, text] : recipe.files) std::ofstream{scratch.path() / name} << text;
   run_verilator(scratch.path(), recipe.arguments);

@@ -1,15 +1,10 @@
 #include "programs.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <chrono>
-#include <cstdlib>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <sstream>
@@ -52,22 +47,12 @@ std::vector<std::string> command_of(const std::string& line) {
 
 Programs::Programs(const std::filesystem::path& booksim)
     : booksim_{std::filesystem::current_path() / booksim} {
-  std::string name = std::filesystem::temp_directory_path() / "wormfold-benchmark-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw Error{fmt::format("cannot create {}: {}", name, std::strerror(errno))};
-  }
-  scratch_ = name;
-  std::filesystem::create_directory(scratch_ / "work");
-}
-
-Programs::~Programs() {
-  std::error_code ignored;
-  std::filesystem::remove_all(scratch_, ignored);
+  std::filesystem::create_directory(scratch_.path() / "work");
 }
 
 std::string Programs::write_config(const Point& point) const {
   const Topology& topology = point.topology;
-  const auto file = scratch_ / "point.cfg";
+  const auto file = scratch_.path() / "point.cfg";
   write_file(file, fmt::format(
                        "{}topology = {}; k = {}; n = {}; traffic = {}; injection_rate = {:.6f};\n"
                        "sim_type = {}; sample_period = {}; max_samples = {};\n",
@@ -78,21 +63,10 @@ std::string Programs::write_config(const Point& point) const {
 }
 
 Usage Programs::run(std::vector<std::string> command) const {
-  std::vector<char*> argv(command.size() + 1);
-  for (std::size_t i = 0; i < command.size(); ++i) argv[i] = command[i].data();
-
-  const auto file = scratch_ / "output";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, file.c_str(),
-                                   O_CREAT | O_WRONLY | O_TRUNC, 0600);
-  const auto folder = scratch_ / "work";
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  const auto file = scratch_.path() / "output";
   const auto start = std::chrono::steady_clock::now();
-  pid_t child = 0;
-  const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw Error{fmt::format("cannot start {}: {}", argv[0], std::strerror(error))};
+  const pid_t child =
+      spawn({.command = std::move(command), .folder = scratch_.path() / "work", .output = file});
 
   int status = 0;
   rusage usage{};
@@ -108,7 +82,7 @@ Usage Programs::run(std::vector<std::string> command) const {
 
 Usage Programs::measure(const std::vector<std::string>& command,
                         const std::map<std::string, std::string>& files) const {
-  const auto folder = scratch_ / "work";
+  const auto folder = scratch_.path() / "work";
   std::filesystem::remove_all(folder);
   std::filesystem::create_directory(folder);
   for (const auto& [name, text] : files) write_file(folder / name, text);

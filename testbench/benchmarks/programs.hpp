@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "wormfold/subprocess.hpp"
 #include "wormfold/topology.hpp"
 
 namespace wormfold::benchmark {
@@ -48,9 +49,6 @@ std::vector<std::string> command_of(const std::string& line);
 class Programs {
  public:
   explicit Programs(const std::filesystem::path& booksim);
-  Programs(const Programs&) = delete;
-  Programs& operator=(const Programs&) = delete;
-  ~Programs();
 
   // Both read the same configuration file.
   [[nodiscard]] Figures wormfold(const Point& point) const;
@@ -66,7 +64,7 @@ class Programs {
   [[nodiscard]] Usage run(std::vector<std::string> command) const;
 
   std::filesystem::path booksim_;
-  std::filesystem::path scratch_;
+  TemporaryFolder scratch_;
 };
 
 }  // namespace wormfold::benchmark

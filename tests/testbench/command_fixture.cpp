@@ -1,6 +1,5 @@
 #include "command_fixture.hpp"
 
-#include <cstdlib>
 #include <fstream>
 #include <iterator>
 #include <nlohmann/json.hpp>
@@ -27,17 +26,6 @@ Printed run_command(std::string_view arguments, const cli::Commands& commands) {
   return {status, out.str(), err.str()};
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = fs::temp_directory_path() / "wormfold-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error{"cannot make " + name};
-  folder_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
-}
-
 std::string ScratchFolder::write(std::string_view name, std::string_view text) const {
   std::ofstream{path(name)} << text;
   return path(name);
@@ -49,7 +37,7 @@ std::string ScratchFolder::read(std::string_view name) const {
 }
 
 std::size_t ScratchFolder::entries() const {
-  return std::distance(fs::directory_iterator{folder_}, {});
+  return std::distance(fs::directory_iterator{folder_.path()}, {});
 }
 
 }  // namespace wormfold::testing

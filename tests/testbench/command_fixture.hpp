@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "wormfold/cli/command.hpp"
+#include "wormfold/subprocess.hpp"
 
 namespace wormfold::testing {
 
@@ -27,19 +28,14 @@ Printed run_command(std::string_view arguments,
 
 class ScratchFolder {
  public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  [[nodiscard]] std::string path(std::string_view name) const { return folder_ / name; }
+  [[nodiscard]] std::string path(std::string_view name) const { return folder_.path() / name; }
   /// Gives the file's path.
   std::string write(std::string_view name, std::string_view text) const;
   [[nodiscard]] std::string read(std::string_view name) const;
   [[nodiscard]] std::size_t entries() const;
 
  private:
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
 };
 
 }  // namespace wormfold::testing
