@@ -7,7 +7,6 @@
 #include "wormfold/cli/command.hpp"
 #include "wormfold/cli/common_options.hpp"
 #include "wormfold/cli/table.hpp"
-#include "wormfold/files.hpp"
 #include "wormfold/mpi_job.hpp"
 
 namespace wormfold::cli {
@@ -84,8 +83,8 @@ class MpirunCommand : public Command {
     declare_algorithm(options, job_.driver);
     options.add("clock-mhz", megahertz_, "the network's clock, which the program's clocks follow",
                 std::uint64_t{1}, std::uint64_t{1'000'000});
-    options.add("profile", profile_, "write the profile here, and not to standard error")
-        .placeholder = "FILE.json";
+    options.add_output("profile", profile_, "FILE.json",
+                       "write the profile here, and not to standard error");
     options.add("quiet", quiet_, "print no profile");
     options.exclusive({"profile", "quiet"});
     options.add({.name = "program",
@@ -103,7 +102,6 @@ class MpirunCommand : public Command {
   void run(Options& options, Result& result) override {
     run_.observer = result.observer;
     place_ranks(options);
-    if (profile_) options.blame("profile", [&] { require_writable(*profile_); });
     result.json_file = profile_;
     job_.cycles_per_second = megahertz_ * kHertzPerMegahertz;
     job_.output = result.prints_json ? STDERR_FILENO : STDOUT_FILENO;
