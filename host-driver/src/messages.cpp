@@ -150,6 +150,24 @@ Request Communicator::start_receive(std::span<std::byte> data, int source, int t
                 std::make_shared<ReceiveOperation>(source_of(membership_, source, tag), data));
 }
 
+Reservation Communicator::reserve(const Status& probed) {
+  membership_->require_rank("source", probed.source);
+  require_tag(probed.tag);
+  const Address from = source_of(membership_, probed.source, probed.tag);
+  const auto id = membership_->host.messenger.reserve(from.envelope());
+  if (!id) throw BadInput{"there is no message to reserve from " + from.describe()};
+  return {probed, *id};
+}
+
+Request Communicator::start_receive(std::span<std::byte> data, const Reservation& reservation) {
+  const Address from = source_of(membership_, reservation.message.source, reservation.message.tag);
+  const Envelope envelope = from.envelope();
+  if (!membership_->host.messenger.unreserve(envelope.context, envelope.peer, reservation.id)) {
+    throw BadInput{"there is no such reserved message from " + from.describe()};
+  }
+  return start_receive(data, from.peer, from.tag);
+}
+
 Status Communicator::exchange(std::span<const std::byte> in, int destination, int send_tag,
                               std::span<std::byte> out, int source, int receive_tag) {
   const Address to = destination_of(membership_, destination, send_tag, in.size());

@@ -207,6 +207,16 @@ std::optional<Received> Messenger::probe(const Envelope& wanted) const {
   return found->second->message;
 }
 
+std::optional<std::uint64_t> Messenger::reserve(const Envelope& wanted) {
+  const auto found = find_unexpected(wanted);
+  if (found == unexpected_.end()) return std::nullopt;
+  return std::get<2>(reserved_.insert(unexpected_.extract(found)).position->first);
+}
+
+bool Messenger::unreserve(std::uint32_t context, int peer, std::uint64_t id) {
+  return unexpected_.insert(reserved_.extract({context, peer, id})).inserted;
+}
+
 void Messenger::receive(const Envelope& wanted, std::span<std::byte> place,
                         std::function<void(const Received&)> on_received) {
   Receive receive{wanted.tag, place, std::move(on_received)};

@@ -46,6 +46,10 @@ class Messenger {
   void send_to_offer(const Envelope& envelope, std::span<const std::byte> data, Callback on_sent);
   void receive_by_offer(const Envelope& envelope, std::span<std::byte> place, Callback on_received);
   [[nodiscard]] std::optional<Received> probe(const Envelope& wanted) const;
+  /// Takes what `probe` would show out of matching, and gives an id for it.
+  std::optional<std::uint64_t> reserve(const Envelope& wanted);
+  /// Puts it back in its old place, ahead of all with its envelope. False if there is none such.
+  bool unreserve(std::uint32_t context, int peer, std::uint64_t id);
   /// Pays t_s.
   void configure(const Plan::Router& router);
   /// Lets the bodies that were pulled go on without the host.
@@ -117,6 +121,7 @@ class Messenger {
   std::uint64_t age_ = 0;
   std::map<Position, Receive> posted_;
   Unexpected unexpected_;
+  Unexpected reserved_;
 };
 
 }  // namespace wormfold::driver

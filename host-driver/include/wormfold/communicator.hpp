@@ -83,6 +83,13 @@ class Communicator : public TypedCollectives<Communicator> {
   Status probe(int source = kAnySource, int tag = kAnyTag);
   /// Does not block. Both cost a cycle.
   std::optional<Status> iprobe(int source = kAnySource, int tag = kAnyTag);
+  /// Hides the message that a probe has just shown from all other probes and receives. Its sender
+  /// sees nothing until the receive below starts.
+  [[nodiscard]] Reservation reserve(const Status& probed);
+  template <Buffer Data>
+  Request ireceive(Data&& data, const Reservation& reservation) {
+    return start_receive(writable_bytes_of(data), reservation);
+  }
 
   // ---- Collectives. TypedCollectives has the usual forms, which block. ----
 
@@ -124,6 +131,7 @@ class Communicator : public TypedCollectives<Communicator> {
   }
   Request start_send(std::span<const std::byte> data, int destination, int tag, bool synchronous);
   Request start_receive(std::span<std::byte> data, int source, int tag);
+  Request start_receive(std::span<std::byte> data, const Reservation& reservation);
   Status exchange(std::span<const std::byte> in, int destination, int send_tag,
                   std::span<std::byte> out, int source, int receive_tag);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +23,12 @@ struct Status {
   int source = kAnySource;  ///< a rank of the communicator
   int tag = kAnyTag;
   std::size_t bytes = 0;  ///< as sent
+};
+
+/// A message that only the receive which names it can match.
+struct Reservation {
+  Status message;
+  std::uint64_t id = 0;
 };
 
 /// How a collective ran.
