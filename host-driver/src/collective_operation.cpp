@@ -295,7 +295,7 @@ class CollectiveOperation : public Operation {
   void end(std::exception_ptr failure) {
     pass_turn();
     error = std::move(failure);
-    ended = true;
+    mark_ended();
     ++member_->collectives_ended;
     if (meeting_->checker) meeting_->checker->keep_input(member_->rank);
     if (--meeting_->members_left == 0) host_.fabric.meetings.erase({group_.id, sequence_});

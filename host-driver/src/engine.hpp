@@ -28,11 +28,16 @@ class Operation {
   virtual ~Operation() = default;
 
   [[nodiscard]] virtual std::string describe() const = 0;
+  void mark_ended() {
+    ended = true;
+    if (on_end) on_end();
+  }
 
   /// Weak, because a Request may outlive its run.
   std::weak_ptr<Engine> engine;
   std::uint64_t serial = 0;
   bool ended = false;
+  Callback on_end;
   bool seen = false;
   std::exception_ptr error;
   Status status;

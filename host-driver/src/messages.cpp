@@ -77,7 +77,7 @@ class SendOperation : public driver::Operation {
     driver::Host& host = to_.member->host;
     const Envelope envelope = to_.envelope();
     const auto number =
-        host.messenger.send(envelope, data_, synchronous_, [this] { ended = true; });
+        host.messenger.send(envelope, data_, synchronous_, [this] { mark_ended(); });
     if (!host.fabric.config().check) return;
     host.fabric.messages.sent(host.id, envelope.peer, number,
                               {to_.member->group->id, to_.tag, {data_.begin(), data_.end()}});
@@ -100,7 +100,7 @@ class ReceiveOperation : public driver::Operation {
 
   void start() {
     from_.member->host.messenger.receive(from_.envelope(), place_, [this](const Received& message) {
-      ended = true;
+      mark_ended();
       status = from_.status_of(message);
       try {
         inspect(message);

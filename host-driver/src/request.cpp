@@ -37,6 +37,10 @@ bool Request::ready() const {
   return !operation_ || operation_->ended;
 }
 
+void Request::on_ready(std::function<void()> notify) {
+  if (operation_) operation_->on_end = std::move(notify);
+}
+
 Status Request::status() const {
   return operation_ ? operation_->status : Status{};
 }

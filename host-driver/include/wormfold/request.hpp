@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -73,6 +74,9 @@ class [[nodiscard]] Request {
   [[nodiscard]] bool active() const;
   /// `wait` would return at once. This advances nothing and costs nothing.
   [[nodiscard]] bool ready() const;
+  /// For a layer above the driver, which need then not scan its requests. `notify` runs when this
+  /// one turns ready, unless it already is, and must not call the driver.
+  void on_ready(std::function<void()> notify);
   /// Of a receive that has ended.
   [[nodiscard]] Status status() const;
   /// Of a collective that has ended.
