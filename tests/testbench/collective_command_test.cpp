@@ -169,7 +169,7 @@ TEST_CASE("no output takes the place of a config file or a program") {
   const std::string command =
       GENERATE("collective scan --output {0} --config {0}", "traffic --trace {0} --config {0}",
                "traffic --report {0} --booksim-config {0}", "mpirun --report {0} {0}",
-               "mpirun --trace {0} true {0}");
+               "mpirun --profile {0} {0}", "mpirun --trace {0} true {0}");
   CAPTURE(command);
   const auto printed = run_command(fmt::format(fmt::runtime(command), file));
   CHECK(printed.status == 2);

@@ -290,6 +290,8 @@ TEST_CASE_METHOD(SweepRig, "a sweep writes over none of its own files") {
   CHECK(entries() == 2);
   write("s.toml", "command = 'collective'\ncollective = 'scan'\noutput = 'out.csv'");
   CHECK_THAT(sweep().err, ContainsSubstring("s.toml:3: output: every run would write the same"));
+  write("s.toml", "command = 'mpirun'\nprofile = 'p.json'");
+  CHECK_THAT(sweep().err, ContainsSubstring("s.toml:2: profile: every run would write the same"));
 }
 
 TEST_CASE_METHOD(SweepRig, "a damaged run is named and the CSV stays") {

@@ -168,7 +168,7 @@ class PlanReader {
     Trial trial{make_commands_, position_};
     refuse_foreign_key(node, trial.options);
     const cli::Option& option = cli::option_for(node, trial.options);
-    if (option.outputs || option.name == "profile") {
+    if (option.outputs) {
       refuse(node, "every run would write the same file; --list gives the command of each run");
     }
     if (node.kind == TomlNode::Kind::list && option.placeholder != "LIST" &&
