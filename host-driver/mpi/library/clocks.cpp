@@ -1,6 +1,5 @@
 // MPI's timers, and libc's clocks and sleeps, in simulated time. Programs find these definitions
 // before libc's own. Threads other than the main one keep real time.
-#include <dlfcn.h>
 #include <mpi.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -14,6 +13,7 @@
 #include <cerrno>
 #include <ctime>
 
+#include "clocks.hpp"
 #include "link.hpp"
 
 namespace wormfold::mpi {
@@ -21,10 +21,7 @@ namespace {
 
 using Cycles = std::uint64_t;
 
-constexpr long kNanosecondsPerSecond = 1'000'000'000;
 constexpr long kMicrosecondsPerSecond = 1'000'000;
-/// The calendar starts on 1 January 2000, UTC.
-constexpr std::time_t kEpoch = 946'684'800;
 /// Longer waits are cut to this, which the launcher refuses, so that no sum wraps around.
 constexpr Cycles kLongestWait = Cycles{1} << 60;
 
@@ -36,7 +33,7 @@ void settle(const char* call) {
   // From a user's operator or a signal handler, the cycles are paid with the next command.
   if (link::seat().in_call) return;
   const link::CallScope scope{call};
-  link::exchange(wire::Writer{wire::Command::spend});
+  link::pay_owed_cycles();
 }
 
 void spend(const char* call, Cycles cycles) {
@@ -75,19 +72,24 @@ Cycles cycles_in(std::time_t seconds, long nanoseconds) {
   return static_cast<Cycles>((total * rate + kNanosecondsPerSecond - 1) / kNanosecondsPerSecond);
 }
 
+timespec time_at(Cycles cycles, clockid_t clock) {
+  const Cycles rate = link::board().cycles_per_second;
+  return {epoch_of(clock) + static_cast<std::time_t>(cycles / rate),
+          static_cast<long>(__uint128_t{cycles % rate} * kNanosecondsPerSecond / rate)};
+}
+
 timespec time_on(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);
   return time;
 }
 
-/// libc's own definition of a function below.
-template <typename Function>
-Function* original(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}  // namespace
+
+timespec simulated_time(clockid_t clock) {
+  return time_at(now(), clock);
 }
 
-}  // namespace
 }  // namespace wormfold::mpi
 
 using namespace wormfold::mpi;
@@ -116,10 +118,7 @@ extern "C" {
 
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (!link::on_main_thread()) return static_cast<int>(syscall(SYS_clock_gettime, clock, time));
-  const Cycles cycles = read_clock();
-  const Cycles rate = link::board().cycles_per_second;
-  time->tv_sec = epoch_of(clock) + static_cast<std::time_t>(cycles / rate);
-  time->tv_nsec = static_cast<long>(__uint128_t{cycles % rate} * kNanosecondsPerSecond / rate);
+  *time = time_at(read_clock(), clock);
   return 0;
 }
 

@@ -19,6 +19,21 @@ void release(int context, bool still_used = false) {
   ask(wire::Writer{wire::Command::release, wire::Release{context, true, still_used}});
 }
 
+/// Freed communicators whose contexts stay, for the requests and messages that still name them.
+std::vector<std::shared_ptr<Communicator>> lingering;
+
+void release_contexts(std::shared_ptr<Communicator> freed) {
+  std::erase_if(lingering, [](const auto& comm) {
+    if (comm.use_count() > 1) return false;
+    release(comm->own_context);
+    return true;
+  });
+  const bool still_used = freed.use_count() > 1;
+  release(freed->side_context);
+  release(freed->own_context, still_used);
+  if (still_used) lingering.push_back(std::move(freed));
+}
+
 /// The driver's split of the whole context. It has no members if the color is MPI_UNDEFINED.
 Communicator split_context(Communicator& parent, int color, int key) {
   if (color < 0 && color != MPI_UNDEFINED) {
@@ -196,11 +211,10 @@ int MPI_Comm_free(MPI_Comm* comm) {
     if (out(comm) == MPI_COMM_WORLD || *comm == MPI_COMM_SELF) {
       fail(MPI_ERR_COMM, "a predefined communicator cannot be freed");
     }
-    const auto freed = communicators.share(*comm);
+    auto freed = communicators.share(*comm);
     delete_attributes(*freed);
     communicators.remove(*comm);
-    release(freed->side_context);
-    release(freed->own_context, freed.use_count() > 1);
+    release_contexts(std::move(freed));
   });
 }
 

@@ -17,6 +17,10 @@ void adopt_this_thread();
 
 /// Sends a command, and sleeps until its reply.
 wire::Reader exchange(const wire::Writer& command);
+/// It allocates nothing, since signal handlers and allocators read clocks too.
+void pay_owed_cycles();
+/// Leaves a command for the next exchange to take along. False if it has to be sent now.
+bool leave_note(const wire::Writer& command);
 /// Ends the whole job. The launcher prints "rank R " and then `text`.
 [[noreturn]] void abort_job(int exit_status, std::string_view text);
 

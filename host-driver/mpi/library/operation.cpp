@@ -32,6 +32,22 @@ std::size_t total_bytes(const std::vector<Buffer>& buffers) {
   return bytes;
 }
 
+void require_allowed(const wire::Writer& command) {
+  if (!link::on_main_thread()) {
+    fail(MPI_ERR_OTHER, "only the thread that initialized MPI may call it (MPI_THREAD_FUNNELED)");
+  }
+  if (in_operator && command.bytes().front() != static_cast<std::byte>(Command::combine)) {
+    fail(MPI_ERR_OTHER, "a reduction's operator must not communicate");
+  }
+}
+
+/// `ask`, for a command that has nothing to give back if it is `instant`: it takes no cycles, so no
+/// other rank can tell whether it was sent now or with the next one.
+void send_command(const wire::Writer& command, bool instant) {
+  require_allowed(command);
+  if (!instant || !link::leave_note(command)) ask(command);
+}
+
 wire::Reader run_operator(wire::Reader question) {
   const Reducer& reducer = running.at(question.get<wire::RequestId>())->operation.reducer;
   const auto operands = question.rest();
@@ -58,7 +74,6 @@ void deliver(wire::Reader& reply) {
   std::span<const std::byte> data = reply.bytes();
   data = data.subspan(std::min(operation.skipped_bytes, data.size()));
   for (const Buffer& output : operation.outputs) data = output.unpack(data);
-  if (request->unclaimed) request->unclaimed->assign(data.begin(), data.end());
 
   request->envelope = operation.receives_from_nobody ? kEnvelopeOfNobody : kEmptyEnvelope;
   if (!operation.is_collective && !operation.receives.empty()) {
@@ -134,12 +149,7 @@ int source_in_context(const Communicator& comm, int source, int tag) {
 }
 
 wire::Reader ask(const wire::Writer& command) {
-  if (!link::on_main_thread()) {
-    fail(MPI_ERR_OTHER, "only the thread that initialized MPI may call it (MPI_THREAD_FUNNELED)");
-  }
-  if (in_operator && command.bytes().front() != static_cast<std::byte>(Command::combine)) {
-    fail(MPI_ERR_OTHER, "a reduction's operator must not communicate");
-  }
+  require_allowed(command);
   wire::Reader reply = link::exchange(command);
   auto kind = reply.get<wire::Reply>();
   for (; kind == wire::Reply::combine; kind = reply.get<wire::Reply>()) {
@@ -156,12 +166,17 @@ void start(const std::shared_ptr<Request>& request, bool blocking) {
   request->state = Request::State::running;
   running.emplace(request->id, request);
   try {
-    ask(command);
+    const Operation& operation = request->operation;
+    send_command(command, !blocking && !operation.call && operation.sends.empty());
   } catch (const Failure&) {
     request->state = Request::State::inactive;
     running.erase(request->id);
     throw;
   }
+}
+
+void wait_for(Command how, const std::vector<wire::RequestId>& ids) {
+  send_command(wire::Writer{how, ids}, running.empty());
 }
 
 void fill_status(MPI_Status* status, const wire::Envelope& envelope) {

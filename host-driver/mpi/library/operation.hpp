@@ -53,8 +53,6 @@ struct Request {
   wire::Envelope envelope{};
   int error = MPI_SUCCESS;
   std::string error_text{};
-  /// Of a matched probe's receive: what has arrived before the program names a buffer.
-  std::optional<wire::Bytes> unclaimed{};
 };
 
 extern Handles<Request, MPI_Request> requests;
@@ -64,15 +62,14 @@ extern Handles<Request, MPI_Request> requests;
 wire::Reader ask(const wire::Writer& command);
 
 void start(const std::shared_ptr<Request>& request, bool blocking = false);
+/// `how` is wait_all or wait_any.
+void wait_for(wire::Command how, const std::vector<wire::RequestId>& ids);
 /// Makes a request inactive, fills in its status, and gives its error if it had one.
 std::optional<Failure> conclude(Request& request, MPI_Status* status);
 
 void run(Operation operation, MPI_Status* status = MPI_STATUS_IGNORE);
 void start_nonblocking(Operation operation, MPI_Request* request);
 void make_persistent(Operation operation, MPI_Request* request);
-
-/// MPI_Wait, except that it throws.
-void wait_for(MPI_Request* request, MPI_Status* status);
 
 void release_context_of(Request& request);
 /// Of the persistent collectives that the program never freed.

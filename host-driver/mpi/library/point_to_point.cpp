@@ -1,6 +1,4 @@
 // Sends, receives and probes (MPI 4.0, chapter 3). The driver does the matching.
-#include <utility>
-
 #include "operation.hpp"
 
 namespace wormfold::mpi {
@@ -28,61 +26,54 @@ Operation send_receive(const Buffer& in, int dest, int sendtag, const Buffer& ou
   return operation;
 }
 
-bool probe(int source, int tag, MPI_Comm comm, MPI_Status* status, bool blocking) {
+/// What a probe finds, with its source as a rank of the context.
+std::optional<wire::Message> probe(int source, int tag, MPI_Comm comm, MPI_Status* status,
+                                   bool blocking, bool reserves = false) {
   Communicator& communicator = communicators[comm];
   const int peer = source_in_context(communicator, source, tag);
   if (peer == MPI_PROC_NULL) {
     fill_status(status, kEnvelopeOfNobody);
-    return true;
+    return wire::Message{peer};
   }
-  auto reply = ask(wire::Writer{wire::Command::probe, communicator.context(), peer, tag, blocking});
-  if (!reply.get<bool>()) return false;
-  auto envelope = reply.get<wire::Envelope>();
-  envelope.source -= communicator.first_peer();
-  fill_status(status, envelope);
-  return true;
+  const wire::Probe asked{communicator.context(), peer, tag, blocking, reserves};
+  const auto found =
+      ask(wire::Writer{wire::Command::probe, asked}).get<std::optional<wire::Message>>();
+  if (found)
+    fill_status(status, {found->peer - communicator.first_peer(), found->tag, found->bytes});
+  return found;
 }
 
-Handles<Request, MPI_Message> matched_messages = [] {
-  Handles<Request, MPI_Message> table{"message", MPI_ERR_REQUEST};
-  table.add_shared(nullptr);  // MPI_MESSAGE_NO_PROC
+struct Matched {
+  std::shared_ptr<Communicator> comm;
+  wire::Message message;
+};
+
+Handles<Matched, MPI_Message> matched_messages = [] {
+  Handles<Matched, MPI_Message> table{"message", MPI_ERR_REQUEST};
+  table.add({});  // MPI_MESSAGE_NO_PROC
   return table;
 }();
 
-/// Starts the receive at once, which keeps every other from matching the message.
 bool matched_probe(int source, int tag, MPI_Comm comm, MPI_Message& message, MPI_Status* status,
                    bool blocking) {
-  MPI_Status found;
-  if (!probe(source, tag, comm, &found, blocking)) return false;
-  fill_status(status, {found.MPI_SOURCE, found.MPI_TAG, found.wormfold_bytes});
-  message = MPI_MESSAGE_NO_PROC;
-  if (source == MPI_PROC_NULL) return true;
-
-  Operation operation{communicators.share(comm)};
-  operation.receives = {
-      {operation.comm->first_peer() + found.MPI_SOURCE, found.MPI_TAG, found.wormfold_bytes}};
-  const auto request = std::make_shared<Request>(Request{std::move(operation)});
-  request->unclaimed.emplace();
-  start(request);
-  message = matched_messages.add_shared(request);
+  const auto found = probe(source, tag, comm, status, blocking, true);
+  if (!found) return false;
+  message = source == MPI_PROC_NULL ? MPI_MESSAGE_NO_PROC
+                                    : matched_messages.add({communicators.share(comm), *found});
   return true;
 }
 
-void receive_matched(const Buffer& data, MPI_Message& message, MPI_Request* handle) {
-  const auto request = matched_messages.share(message);
-  if (request == nullptr) {
-    start_nonblocking(receive(data, MPI_PROC_NULL, 0, MPI_COMM_SELF), handle);
-    message = MPI_MESSAGE_NULL;
-    return;
+Operation receive_matched(const Buffer& data, MPI_Message& handle) {
+  if (handle == MPI_MESSAGE_NO_PROC) {
+    handle = MPI_MESSAGE_NULL;
+    return receive(data, MPI_PROC_NULL, 0, MPI_COMM_SELF);
   }
-  out(handle) = requests.add_shared(request);
-  matched_messages.remove(message);
-  request->operation.outputs = {data};
-  data.unpack(std::exchange(request->unclaimed, std::nullopt).value_or(wire::Bytes{}));
-  if (const std::size_t sent = request->operation.receives.front().bytes; sent > data.bytes()) {
-    request->error = MPI_ERR_TRUNCATE;
-    request->error_text = "the message of " + std::to_string(sent) + " bytes does not fit";
-  }
+  const auto [comm, message] = matched_messages[handle];
+  matched_messages.remove(handle);
+  Operation operation{comm};
+  operation.receive(data, message.peer - comm->first_peer(), message.tag);
+  operation.receives.front().reservation = message.reservation;
+  return operation;
 }
 
 }  // namespace
@@ -177,7 +168,8 @@ int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
 }
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
-  return guarded(__func__, comm, [&] { out(flag) = probe(source, tag, comm, status, false); });
+  return guarded(__func__, comm,
+                 [&] { out(flag) = probe(source, tag, comm, status, false).has_value(); });
 }
 
 int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
@@ -195,13 +187,13 @@ int MPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* mess
 int MPI_Mrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
               MPI_Status* status) {
   return guarded(__func__, [&] {
-    MPI_Request request = MPI_REQUEST_NULL;
-    receive_matched({buf, count, datatype}, out(message), &request);
-    wait_for(&request, status);
+    run(receive_matched({buf, count, datatype}, out(message)), status);
   });
 }
 
 int MPI_Imrecv(void* buf, int count, MPI_Datatype datatype, MPI_Message* message,
                MPI_Request* request) {
-  return guarded(__func__, [&] { receive_matched({buf, count, datatype}, out(message), request); });
+  return guarded(__func__, [&] {
+    start_nonblocking(receive_matched({buf, count, datatype}, out(message)), request);
+  });
 }

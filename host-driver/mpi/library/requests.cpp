@@ -36,7 +36,7 @@ class Batch {
         if (state(at) == State::running) ids.push_back(requests[handles_[at]].id);
       }
     }
-    ask(wire::Writer{how, ids});
+    wait_for(how, ids);
     return *this;
   }
 
@@ -122,18 +122,15 @@ void restart(MPI_Request handle) {
 }
 
 }  // namespace
-
-void wait_for(MPI_Request* request, MPI_Status* status) {
-  int index = 0;
-  Batch{1, request}.wait(Command::wait_all).finish_one(index, status);
-}
-
 }  // namespace wormfold::mpi
 
 using namespace wormfold::mpi;
 
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
-  return guarded(__func__, [&] { wait_for(request, status); });
+  return guarded(__func__, [&] {
+    int index = 0;
+    Batch{1, request}.wait(Command::wait_all).finish_one(index, status);
+  });
 }
 
 int MPI_Waitany(int count, MPI_Request array_of_requests[], int* index, MPI_Status* status) {

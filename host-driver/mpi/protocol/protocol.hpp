@@ -1,15 +1,19 @@
 // What a rank's process and the simulator say to each other. They take turns: a rank sends one
 // command and sleeps until its reply. Only one rank runs at a time, so all share one window.
+// A command that takes no cycles and needs no reply is left as a note, and goes with the next one.
 #pragma once
 
 #include <semaphore.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "wormfold/datatype.hpp"
@@ -19,9 +23,10 @@ namespace wormfold::mpi::wire {
 using Bytes = std::vector<std::byte>;
 using RequestId = std::uint64_t;
 
-/// Holds "RANK MEMORY DOORBELL": the last two are descriptors that all ranks inherit.
+/// Holds "RANK MEMORY DOORBELL PROGRAM". All ranks inherit the two descriptors, and the last is the
+/// first word of the launcher's command.
 inline constexpr const char* kVariable = "WORMFOLD_MPI_RANK";
-inline constexpr std::uint32_t kVersion = 1;
+inline constexpr std::uint32_t kVersion = 2;
 inline constexpr std::size_t kMaxRanks = std::size_t{1} << hw::kNodeBits;
 inline constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
 
@@ -29,6 +34,8 @@ inline constexpr std::size_t kMaxBytes = std::size_t{1} << 30;
 struct Seat {
   sem_t turn;
   std::uint32_t node;
+  /// Of a rank that rank 0 has forked, and which waits for its first turn. Otherwise 0.
+  pid_t process;
   /// The thread that waits for `turn`.
   pid_t thread;
   /// Cycles that the rank has let pass on its own clock since the last reply.
@@ -42,14 +49,25 @@ struct Seat {
 struct Board {
   std::uint32_t version;
   int ranks;
+  /// The launcher, or 0 if the system will not make it the parent of orphans.
+  pid_t adopter;
   std::uint64_t cycles_per_second;
   /// The cycle of the latest reply.
   std::uint64_t now;
-  Seat seats[kMaxRanks];
 
+  std::size_t notes_length;
+  /// A short message shares its page with the fields above.
   std::size_t length;
   bool continues;
   std::byte window[std::size_t{1} << 20];
+
+  /// For each: the name and number of its call, as in Seat, and the command as a list of bytes.
+  std::byte notes[std::size_t{1} << 16];
+  Seat seats[kMaxRanks];
+
+  Bytes take_notes() {
+    return {notes, notes + std::min(std::exchange(notes_length, 0), sizeof notes)};
+  }
 
   /// These move a message of any length, a window at a time. `take_turns` lets the other side run;
   /// when it says that the other side is gone, so do they.
@@ -86,7 +104,7 @@ enum class Command : std::uint8_t {
   wait_all,    ///< list of RequestId
   wait_any,    ///< list of RequestId
   poll,
-  probe,     ///< context, source, tag, whether to block -> whether found, Envelope
+  probe,     ///< Probe -> perhaps the Message to receive
   combine,   ///< Reduction, left and right operands -> result
   combined,  ///< the result that Reply::combine asked for
   create,    ///< list of world ranks -> context
@@ -136,6 +154,17 @@ struct Message {
   int tag = 0;
   std::size_t bytes = 0;
   bool synchronous = false;
+  /// Of a receive whose message a probe has reserved.
+  std::optional<std::uint64_t> reservation;
+};
+
+struct Probe {
+  int context = 0;
+  int source = 0;
+  int tag = 0;
+  bool blocking = false;
+  /// Hides the message from every receive but the one that names it.
+  bool reserves = false;
 };
 
 /// wormfold::Call, with all sizes in bytes.
@@ -152,7 +181,7 @@ struct CollectiveCall {
 struct Release {
   int context = 0;
   bool blocking = true;
-  /// Whether persistent requests may still send messages on it.
+  /// Whether requests may still start messages on it. A second release then follows.
   bool still_used = false;
 };
 
@@ -172,6 +201,7 @@ class Writer {
  public:
   template <typename... Values>
   explicit Writer(const Values&... values) {
+    bytes_.reserve(kUsualBytes);
     (put(values), ...);
   }
 
@@ -197,6 +227,8 @@ class Writer {
   [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
 
  private:
+  static constexpr std::size_t kUsualBytes = 256;
+
   Bytes bytes_;
 };
 
@@ -221,6 +253,7 @@ class Reader {
   std::span<std::byte> bytes() { return take(get<std::size_t>()); }
   std::span<std::byte> rest() { return take(message_.size() - position_); }
   std::string_view text();
+  [[nodiscard]] bool at_end() const { return position_ == message_.size(); }
 
  private:
   std::span<std::byte> take(std::size_t length);

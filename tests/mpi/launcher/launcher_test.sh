@@ -70,10 +70,30 @@ test_clocks_show_simulated_time() {
   says '"simulated_cycles": 5007500[0-9]{2},' out
   scenario 0 rarer_clocks -n 1
   holds out "123 40500" 123.04
+  scenario 0 timeouts -n 1
+  holds out 0.0020 0.0050 0.0080
   scenario 0 polls -n 1
   holds out "25 cycles"
   scenario 3 endless_poll --max-cycles 500
   says "ranks 0-3: in MPI_Iprobe"
+}
+
+test_an_allocator_may_read_the_clock() {
+  cat >program.c <<'END'
+#include <mpi.h>
+#include <time.h>
+void* __libc_malloc(size_t);
+static volatile int is_locked;
+void* malloc(size_t bytes) {
+  if (is_locked++) __builtin_trap();
+  time(NULL);
+  is_locked = 0;
+  return __libc_malloc(bytes);
+}
+int main(void) { return MPI_Init(0, 0) + !malloc(1) + !malloc(1) + MPI_Finalize(); }
+END
+  expect 0 "$bin/wormfold-mpicc" -fno-builtin program.c
+  expect 0 "$bin/wormfold" mpirun -n 2 ./a.out
 }
 
 test_every_run_gives_the_same_bytes() {
@@ -82,6 +102,42 @@ test_every_run_gives_the_same_bytes() {
   done
   says "took [0-9]+ cycles" one
   cmp one other
+}
+
+test_forked_ranks_act_as_those_that_are_loaded() {
+  "$bin/wormfold" mpirun -n 3 "$scenarios" lines >forked 2>&1
+  "$bin/wormfold" mpirun -n 3 env "$scenarios" lines >loaded 2>&1
+  cmp forked loaded
+
+  # A script runs for each rank, even if the program takes its place and its name.
+  # shellcheck disable=SC2016
+  printf '#!/usr/bin/env bash\necho script\nexec -a "$0" "$1" sum\n' >script
+  chmod +x script
+  expect 0 "$bin/wormfold" mpirun -n 3 ./script "$scenarios"
+  holds out script script script "3 ranks add up to 3"
+
+  # So does what a program does before it loads MPI.
+  cat >late.c <<'END'
+#include <dlfcn.h>
+#include <unistd.h>
+int main(int argc, char** argv) {
+  return write(1, "program\n", 8) != 8 || !dlopen(argv[argc - 1], RTLD_NOW);
+}
+END
+  cc late.c -o late
+  expect 0 "$bin/wormfold" mpirun -n 3 ./late "$bin/../lib/libwormfold_mpi.so"
+  holds out program program program
+}
+
+test_the_profile_counts_calls_that_take_no_cycles() {
+  scenario 0 notes --json
+  tr -d ' \n' <out >flat
+  says '"call":"MPI_Irecv","calls":8,"cycles":0,' flat
+  says '"call":"MPI_Wait","calls":8,' flat
+}
+
+test_freed_communicators_and_requests_leave_nothing_behind() {
+  scenario 0 churn -n 2 --algorithm offload
 }
 
 test_the_profile_says_what_was_offloaded_and_why_not() {
@@ -120,6 +176,10 @@ test_a_crash_or_an_early_exit_names_the_rank_and_call() {
   says '"status": "failed"' profile.json
   scenario 137 crash_in_operator
   says "rank [0-3] was ended by signal 9 .* in MPI_Allreduce"
+  scenario 137 killed_out_of_turn
+  says "rank 1 was ended by signal 9 .* in MPI_Recv"
+  scenario 14 abort_out_of_turn
+  says "rank 1 called MPI_Abort with code 14"
   scenario 1 early_exit
   says "rank 1 exited with status 0 after MPI_Comm_size, without calling MPI_Finalize"
   scenario 5 late_exit -n 2

@@ -1,6 +1,8 @@
 /* Programs for launcher_test.sh, chosen by the first argument. Most of them misbehave. */
+#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/select.h>
@@ -75,6 +77,55 @@ static void rarer_clocks(void) {
   CHECK(poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, 1000) == 1);
 }
 
+static sem_t posted;
+
+static void* post_soon(void* unused) {
+  usleep(20000);
+  sem_post(&posted);
+  return unused;
+}
+
+static struct timespec from_now(clockid_t clock, long seconds, long nanoseconds) {
+  struct timespec time;
+  clock_gettime(clock, &time);
+  return (struct timespec){time.tv_sec + seconds, time.tv_nsec + nanoseconds};
+}
+
+static void timeouts(void) {
+  pthread_t thread;
+  sem_init(&posted, 0, 0);
+  pthread_create(&thread, NULL, post_soon, NULL);
+  struct timespec deadline = from_now(CLOCK_REALTIME, 1000, 0);
+  CHECK(sem_timedwait(&posted, &deadline) == 0);
+  pthread_join(thread, NULL);
+  deadline = from_now(CLOCK_REALTIME, 0, 2000000);
+  CHECK(sem_timedwait(&posted, &deadline) == -1 && errno == ETIMEDOUT);
+  printf("%.4f\n", MPI_Wtime());
+
+  const clockid_t clocks[] = {CLOCK_REALTIME, CLOCK_MONOTONIC};
+  pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&mutex);
+  for (int at = 0; at < LENGTH(clocks); ++at) {
+    pthread_condattr_t attributes;
+    pthread_cond_t condition;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, clocks[at]);
+    pthread_cond_init(&condition, &attributes);
+    deadline = from_now(clocks[at], 0, 3000000);
+    CHECK(pthread_cond_timedwait(&condition, &mutex, &deadline) == ETIMEDOUT);
+    printf("%.4f\n", MPI_Wtime());
+  }
+}
+
+/* The receives and the second wait reach the simulator only with the calls that follow them. */
+static void notes(void) {
+  int in[2];
+  MPI_Request requests[2];
+  for (int at = 0; at < 2; ++at) MPI_Irecv(&in[at], 1, MPI_INT, rank, 0, WORLD, &requests[at]);
+  for (int at = 0; at < 2; ++at) MPI_Send(&at, 1, MPI_INT, rank, 0, WORLD);
+  for (int at = 1; at >= 0; --at) MPI_Wait(&requests[at], MPI_STATUS_IGNORE);
+}
+
 static void polls(void) {
   const uint64_t start = MPIX_Cycles();
   for (int poll = 0; poll < 25; ++poll) MPI_Iprobe(0, 0, WORLD, &number, MPI_STATUS_IGNORE);
@@ -115,6 +166,36 @@ static void channels(void) {
   }
 }
 
+static long launchers_pages(void) {
+  char name[64];
+  long pages = 0;
+  snprintf(name, sizeof name, "/proc/%d/statm", getppid());
+  FILE* file = fopen(name, "r");
+  CHECK(fscanf(file, "%*d %ld", &pages) == 1);
+  fclose(file);
+  return pages;
+}
+
+/* Each round frees a persistent collective, and a communicator that a request still uses. */
+static void churn(void) {
+  long pages = 0;
+  for (int round = 0; round < 1000; ++round) {
+    MPI_Comm comm;
+    MPI_Request request;
+    if (round == 100) pages = launchers_pages();
+    MPI_Comm_dup(WORLD, &comm);
+    MPI_Barrier_init(comm, MPI_INFO_NULL, &request);
+    MPI_Start(&request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Request_free(&request);
+    MPI_Isend(&rank, 1, MPI_INT, rank, 0, comm, &request);
+    MPI_Recv(&number, 1, MPI_INT, rank, 0, comm, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&comm);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  }
+  CHECK((launchers_pages() - pages) * sysconf(_SC_PAGESIZE) < 256 << 10);
+}
+
 static void crash(void) {
   MPI_Barrier(WORLD);
   if (rank == 2) raise(SIGSEGV);
@@ -130,6 +211,29 @@ static void crash_in_operator(void) {
   MPI_Op op;
   MPI_Op_create(kill_self, 1, &op);
   MPI_Allreduce(&rank, &number, 1, MPI_INT, op, WORLD);
+}
+
+/* Rank 0 signals rank 1, which waits for a message, and then never gives up its turn. */
+static void signal_out_of_turn(int signal) {
+  number = getpid();
+  MPI_Bcast(&number, 1, MPI_INT, 1, WORLD);
+  if (rank != 0) MPI_Recv(&number, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+  MPIX_Compute(10000);
+  kill(number, signal);
+  for (;;) pause();
+}
+
+static void killed_out_of_turn(void) {
+  signal_out_of_turn(SIGKILL);
+}
+
+static void abort_on_signal(int signal) {
+  MPI_Abort(WORLD, signal); /* NOLINT(bugprone-signal-handler): programs do it */
+}
+
+static void abort_out_of_turn(void) {
+  signal(SIGALRM, abort_on_signal);
+  signal_out_of_turn(SIGALRM);
 }
 
 static void early_exit(void) {
@@ -229,12 +333,17 @@ static const struct {
                  SCENARIO(input),
                  SCENARIO(clocks),
                  SCENARIO(rarer_clocks),
+                 SCENARIO(timeouts),
+                 SCENARIO(notes),
+                 SCENARIO(churn),
                  SCENARIO(polls),
                  SCENARIO(endless_poll),
                  SCENARIO(paths),
                  SCENARIO(channels),
                  SCENARIO(crash),
                  SCENARIO(crash_in_operator),
+                 SCENARIO(killed_out_of_turn),
+                 SCENARIO(abort_out_of_turn),
                  SCENARIO(early_exit),
                  SCENARIO(late_exit),
                  SCENARIO(abort_job),

@@ -40,9 +40,15 @@ static void messages(void) {
   for (int count = 0; own == 1 && count < remote_size; ++count) {
     int in = -1;
     MPI_Status probed, status;
+    MPI_Message message;
     MPI_Probe(MPI_ANY_SOURCE, 0, inter, &probed);
-    MPI_Recv(&in, 1, MPI_INT, probed.MPI_SOURCE, 0, inter, &status);
-    CHECK(in == remote[status.MPI_SOURCE]);
+    if (count == 0) {
+      MPI_Recv(&in, 1, MPI_INT, probed.MPI_SOURCE, 0, inter, &status);
+    } else {
+      MPI_Mprobe(probed.MPI_SOURCE, 0, inter, &message, &probed);
+      MPI_Mrecv(&in, 1, MPI_INT, &message, &status);
+    }
+    CHECK(status.MPI_SOURCE == probed.MPI_SOURCE && in == remote[status.MPI_SOURCE]);
   }
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }

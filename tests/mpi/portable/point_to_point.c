@@ -130,6 +130,41 @@ static void matched_probes(void) {
   CHECK(message == MPI_MESSAGE_NULL && is_from(&status, MPI_PROC_NULL));
 }
 
+/* A synchronous send waits for the matched receive, and those may come in any order. */
+static void late_matched_receives(void) {
+  int out[2] = {rank, -rank - 1}, in[2] = {0}, done = 0, index = 0;
+  MPI_Comm comm;
+  MPI_Message messages[2];
+  MPI_Request requests[2];
+  MPI_Comm_dup(WORLD, &comm);
+  for (int at = 0; at < 2; ++at) MPI_Issend(&out[at], 1, MPI_INT, next, 0, comm, &requests[at]);
+  for (int at = 0; at < 2; ++at) MPI_Mprobe(previous, 0, comm, &messages[at], MPI_STATUS_IGNORE);
+  MPI_Barrier(WORLD);
+  for (int poll = 0; poll < 300 && !done; ++poll)
+    MPI_Testany(2, requests, &index, &done, MPI_STATUS_IGNORE);
+  CHECK(!done);
+  MPI_Barrier(WORLD);
+  MPI_Mrecv(&in[1], 1, MPI_INT, &messages[1], MPI_STATUS_IGNORE);
+  MPI_Comm_free(&comm);
+  MPI_Mrecv(&in[0], 1, MPI_INT, &messages[0], MPI_STATUS_IGNORE);
+  MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+  CHECK(in[0] == previous && in[1] == -previous - 1);
+}
+
+/* More than one of Wormfold's ranks can post without a word to the simulator. */
+static void many_receives(void) {
+  enum { kReceives = 600 };
+  int in[kReceives];
+  MPI_Request requests[kReceives];
+  for (int at = 0; at < kReceives; ++at)
+    MPI_Irecv(&in[at], 1, MPI_INT, previous, 0, WORLD, &requests[at]);
+  for (int at = 0; at < kReceives; ++at) MPI_Send(&at, 1, MPI_INT, next, 0, WORLD);
+  for (int at = kReceives - 1; at >= 0; --at) {
+    MPI_Wait(&requests[at], MPI_STATUS_IGNORE);
+    CHECK(in[at] == at);
+  }
+}
+
 static void nobody_and_nothing(void) {
   int in = -1, flag = 0, index = 0;
   MPI_Status status;
@@ -245,6 +280,8 @@ int main(void) {
   send_and_receive();
   probes();
   matched_probes();
+  late_matched_receives();
+  many_receives();
   nobody_and_nothing();
   for (int way = 0; way < kWays; ++way) completion(way);
   persistent_and_freed();

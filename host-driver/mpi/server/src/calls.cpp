@@ -77,6 +77,12 @@ wire::Writer Calls::execute(Command command, wire::Reader arguments) {
   return reply;
 }
 
+void Calls::execute_note(wire::Reader note) {
+  const auto command = note.get<Command>();
+  wire::Writer nothing;
+  dispatch(command, std::move(note), nothing);
+}
+
 bool Calls::dispatch(Command command, wire::Reader arguments, wire::Writer& result) {
   switch (command) {
     case Command::transfer:
@@ -95,7 +101,7 @@ bool Calls::dispatch(Command command, wire::Reader arguments, wire::Writer& resu
       finalize();
       return true;
     case Command::probe:
-      probe(arguments, result);
+      result.put(probe(arguments.get<wire::Probe>()));
       return false;
     case Command::combine:
       reduce_local(arguments, result);
@@ -137,6 +143,9 @@ bool Calls::start(Command command, wire::Reader arguments) {
     start_collective(pending);
   }
   Pending& started = pending_.emplace(header.id, std::move(pending)).first->second;
+  const auto mark = [this, id = header.id] { advanced_.insert(id); };
+  for (Request& request : started.requests) request.on_ready(mark);
+  mark();
   if (header.blocking) wait(started);
   return header.blocking;
 }
@@ -153,8 +162,11 @@ void Calls::start_transfer(Pending& pending) {
   pending.output = {pending.memory.get(), capacity};
   auto room = pending.output;
   for (const auto& receive : pending.receives) {
+    const auto place = room.first(receive.bytes);
     pending.requests.push_back(
-        context.ireceive(room.first(receive.bytes), receive.peer, receive.tag));
+        receive.reservation
+            ? context.ireceive(place, {{receive.peer, receive.tag}, *receive.reservation})
+            : context.ireceive(place, receive.peer, receive.tag));
     room = room.subspan(receive.bytes);
   }
   auto input = pending.arguments.rest();
@@ -234,14 +246,14 @@ void Calls::finalize() {
   wait_all(retirements_);
 }
 
-void Calls::probe(wire::Reader& arguments, wire::Writer& result) {
-  Communicator& context = contexts_.at(arguments.get<int>());
-  const int source = arguments.get<int>();
-  const int tag = arguments.get<int>();
-  const auto found =
-      arguments.get<bool>() ? context.probe(source, tag) : context.iprobe(source, tag);
-  result.put(found.has_value());
-  if (found) result.put(wire::Envelope{found->source, found->tag, found->bytes});
+std::optional<wire::Message> Calls::probe(const wire::Probe& asked) {
+  Communicator& context = contexts_.at(asked.context);
+  const auto found = asked.blocking ? context.probe(asked.source, asked.tag)
+                                    : context.iprobe(asked.source, asked.tag);
+  if (!found) return std::nullopt;
+  wire::Message message{found->source, found->tag, found->bytes};
+  if (asked.reserves) message.reservation = context.reserve(*found).id;
+  return message;
 }
 
 void Calls::split(wire::Reader& arguments, wire::Writer& result) {
@@ -259,16 +271,20 @@ void Calls::release(const wire::Release& release) {
   shared_.layouts.erase(release.context);
   if (release.blocking) {
     retirement.wait();
-  } else {
-    retirements_.push_back(std::move(retirement));
+    return;
   }
+  retirements_.push_back(std::move(retirement));
+  for (Request& earlier : retirements_) {
+    if (earlier.ready()) earlier.wait();
+  }
+  std::erase_if(retirements_, [](const Request& one) { return !one.active(); });
 }
 
 /// All of them, so that the program gets the data even of requests that it has freed.
 void Calls::report_ended(wire::Writer& reply) {
   std::vector<wire::RequestId> ended;
-  for (auto& [id, pending] : pending_) {
-    if (pending.unfinished() == nullptr) ended.push_back(id);
+  for (const auto id : std::exchange(advanced_, {})) {
+    if (pending_.at(id).unfinished() == nullptr) ended.push_back(id);
   }
   reply.put(ended.size());
   for (const auto id : ended) report(pending_.extract(id).mapped(), reply);

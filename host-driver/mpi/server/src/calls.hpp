@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "protocol.hpp"
 #include "shared.hpp"
@@ -20,6 +21,8 @@ class Calls {
 
   /// Carries out a command, and gives the reply.
   wire::Writer execute(wire::Command command, wire::Reader arguments);
+  /// The same for one that has no reply.
+  void execute_note(wire::Reader note);
 
  private:
   /// One MPI request, with the buffers that the driver works on.
@@ -56,7 +59,7 @@ class Calls {
   void wait(Pending& pending);
   void wait_any(const std::vector<wire::RequestId>& ids);
   void finalize();
-  void probe(wire::Reader& arguments, wire::Writer& result);
+  std::optional<wire::Message> probe(const wire::Probe& asked);
   void split(wire::Reader& arguments, wire::Writer& result);
   void release(const wire::Release& release);
 
@@ -69,6 +72,8 @@ class Calls {
   RunOperator run_operator_;
   std::map<int, Communicator> contexts_;
   std::map<wire::RequestId, Pending> pending_;
+  /// Those that may have ended since the last report.
+  std::set<wire::RequestId> advanced_;
   std::vector<Request> retirements_;
 };
 

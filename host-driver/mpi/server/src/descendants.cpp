@@ -57,9 +57,8 @@ void end_with_descendants(int signal) {
 
 }  // namespace
 
-Descendants::Descendants() {
+Descendants::Descendants() : adopts_orphans_{prctl(PR_SET_CHILD_SUBREAPER, 1) == 0} {
   for_each_child([&](pid_t child) { earlier_children_.push_back(child); });
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
   watched_descendants = this;
   for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM}) {
     struct sigaction former {};

@@ -15,12 +15,14 @@ class Descendants {
   Descendants& operator=(const Descendants&) = delete;
   ~Descendants();
 
+  [[nodiscard]] bool adopts_orphans() const { return adopts_orphans_; }
   /// Kills them and waits for them. It is safe in a signal handler.
   void end_all() const;
 
  private:
   std::vector<pid_t> earlier_children_;
   std::vector<int> caught_signals_;
+  bool adopts_orphans_;
 };
 
 }  // namespace wormfold::mpi

@@ -25,7 +25,7 @@ class Session {
   void run() {
     seat_.node = static_cast<std::uint32_t>(index(rank_.node()));
     shared_.processes.board().now = rank_.now();
-    auto command = shared_.processes.start(rank_.id());
+    auto command = shared_.processes.start(rank_.id(), [this] { judge_exit(); });
     while (command) command = resume(execute(std::move(*command)));
     judge_exit();
   }
@@ -52,6 +52,7 @@ class Session {
 
   wire::Writer execute(wire::Reader message) {
     const Command command = read_command(message);
+    execute_notes();
     const std::string name = call_name();
     rank_.name_call(name);
     // What the rank owes for reading the clock is no part of the call that follows.
@@ -62,8 +63,18 @@ class Session {
     if (command == Command::init) initialize();
     wire::Writer reply = calls_.execute(command, std::move(message));
     if (command == Command::finalize) phase_ = Phase::finalized;
-    record(name, rank_.now() - start);
+    record(name, seat_.calls_made, rank_.now() - start);
     return reply;
+  }
+
+  void execute_notes() {
+    wire::Reader notes{shared_.processes.board().take_notes()};
+    while (!notes.at_end()) {
+      const std::string name{notes.text()};
+      rank_.name_call(name);
+      record(name, notes.get<std::uint64_t>(), 0);
+      calls_.execute_note(wire::Reader{notes.list<std::byte>()});
+    }
   }
 
   void initialize() {
@@ -81,9 +92,9 @@ class Session {
   }
 
   /// One call of the program's may be several commands.
-  void record(const std::string& name, Cycles cycles) {
+  void record(const std::string& name, std::uint64_t number, Cycles cycles) {
     Profile::Time& time = shared_.profile.times[name];
-    if (std::exchange(calls_seen_, seat_.calls_made) != seat_.calls_made) {
+    if (std::exchange(calls_seen_, number) != number) {
       ++time.calls;
       cycles_in_call_ = 0;
     }

@@ -1,12 +1,15 @@
 #include "processes.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+
+#include <algorithm>
 
 #include "wormfold/cores.hpp"
 #include "wormfold/errors.hpp"
@@ -29,6 +32,11 @@ bool is_same_file(int one, int other) {
   struct stat second {};
   return fstat(one, &first) == 0 && fstat(other, &second) == 0 && first.st_dev == second.st_dev &&
          first.st_ino == second.st_ino;
+}
+
+void watch(const Descriptor& events, const Descriptor& source, std::uint32_t conditions) {
+  epoll_event event{.events = conditions, .data = {.fd = source.get()}};
+  checked(epoll_ctl(events.get(), EPOLL_CTL_ADD, source.get(), &event), "cannot watch processes");
 }
 
 /// It first fills any standard descriptor that is closed, since ranks replace those.
@@ -70,13 +78,20 @@ Processes::Processes(std::vector<std::string> command, int ranks, int output, in
     : command_{std::move(command)},
       no_input_{open_no_input()},
       memory_{checked(memfd_create("wormfold-mpi", MFD_CLOEXEC), "cannot make shared memory")},
+      doorbell_{checked(eventfd(0, EFD_CLOEXEC), "cannot make an event")},
       child_signals_{[] {
         const sigset_t set = child_signal();
         return checked(signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK), "cannot watch processes");
       }()},
-      is_interactive_{isatty(STDIN_FILENO) != 0 && isatty(output) != 0} {
+      events_{checked(epoll_create1(EPOLL_CLOEXEC), "cannot watch processes")},
+      is_interactive_{isatty(STDIN_FILENO) != 0 && isatty(output) != 0},
+      processes_(ranks) {
   streams_.emplace_back(output);
   if (!is_same_file(output, errors)) streams_.emplace_back(errors);
+  // Each ring is an edge, so the doorbell need never be read.
+  watch(events_, doorbell_, EPOLLIN | EPOLLET);
+  watch(events_, child_signals_, EPOLLIN);
+  for (const LineMerger& stream : streams_) watch(events_, stream.pipe().reader, EPOLLIN);
 
   checked(ftruncate(memory_.get(), sizeof *board_), "cannot size shared memory");
   void* mapped =
@@ -85,6 +100,7 @@ Processes::Processes(std::vector<std::string> command, int ranks, int output, in
   board_ = static_cast<wire::Board*>(mapped);
   board_->version = wire::kVersion;
   board_->ranks = ranks;
+  board_->adopter = descendants_.adopts_orphans() ? getpid() : 0;
   for (int rank = 0; rank < ranks; ++rank) sem_init(&board_->seats[rank].turn, 1, 0);
 
   // If the signal were ignored, as it may be by inheritance, exit statuses would be lost.
@@ -103,12 +119,12 @@ void Processes::spawn(int rank) {
   Launch launch{
       .standard = {rank == 0 ? STDIN_FILENO : no_input_.get(), streams_.front().pipe().writer.get(),
                    streams_.back().pipe().writer.get()},
-      .inherited = {memory_.get(), doorbell_.writer.get()},
+      .inherited = {memory_.get(), doorbell_.get()},
       .mask = &former_mask_};
   for (std::string& word : command_) launch.arguments.push_back(word.data());
   launch.arguments.push_back(nullptr);
-  auto place =
-      fmt::format("{}={} {} {}", wire::kVariable, rank, memory_.get(), doorbell_.writer.get());
+  auto place = fmt::format("{}={} {} {} {}", wire::kVariable, rank, memory_.get(), doorbell_.get(),
+                           command_.front());
   launch.environment.push_back(place.data());
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!std::string_view{*entry}.starts_with(wire::kVariable))
@@ -124,7 +140,8 @@ void Processes::spawn(int rank) {
     throw BadInput{
         fmt::format("cannot start a process for rank {}: {}", rank, std::strerror(errno))};
   }
-  running_[process] = rank;
+  processes_[rank] = process;
+  ended_.erase(process);  // of an earlier one with that id
   if (launch.error == 0) return;
   const bool lacks_folder = launch.error == ENOENT && access(command_.front().c_str(), X_OK) == 0 &&
                             command_.front().find('/') == std::string::npos;
@@ -132,29 +149,35 @@ void Processes::spawn(int rank) {
                              lacks_folder ? "; write ./ before a program in this folder" : "")};
 }
 
-void Processes::reap() {
+void Processes::reap(int running_rank) {
   signalfd_siginfo signal{};
   while (read(child_signals_.get(), &signal, sizeof signal) > 0) continue;
   int status = 0;
   for (pid_t process = 0; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
-    if (const auto rank = running_.extract(process)) ended_[rank.mapped()] = status;
+    ended_.try_emplace(process, status);
+    const auto on_loss = on_loss_.extract(process);
+    if (!on_loss || process == processes_[running_rank]) continue;
+    for (LineMerger& stream : streams_) stream.collect(running_rank);
+    on_loss.mapped()();
   }
 }
 
 bool Processes::await(int rank) {
-  while (!ended_.contains(rank)) {
-    // The doorbell comes first: once it has rung, the pipes hold all that the rank wrote.
-    pollfd events[] = {{doorbell_.reader.get(), POLLIN, 0},
-                       {child_signals_.get(), POLLIN, 0},
-                       {streams_.front().pipe().reader.get(), POLLIN, 0},
-                       {streams_.back().pipe().reader.get(), POLLIN, 0}};
+  while (!ended_.contains(processes_[rank])) {
+    // There is room for every source, so a ring comes with all that the rank wrote before it.
+    epoll_event events[4];
     const int patience = is_interactive_ && rank == 0 ? kPromptMilliseconds : -1;
-    if (poll(events, std::size(events), patience) == 0) streams_.front().flush(rank);
-    if (events[2].revents != 0) streams_.front().collect(rank);
-    if (events[3].revents != 0) streams_.back().collect(rank);
-    char ring = 0;
-    if (events[0].revents != 0 && read(doorbell_.reader.get(), &ring, 1) == 1) return true;
-    if (events[1].revents != 0) reap();
+    const int count = epoll_wait(events_.get(), events, std::size(events), patience);
+    if (count == 0) streams_.front().flush(rank);
+    const auto is_ready = [&](const Descriptor& source) {
+      return std::any_of(events, events + std::max(count, 0),
+                         [&](const epoll_event& one) { return one.data.fd == source.get(); });
+    };
+    for (LineMerger& stream : streams_) {
+      if (is_ready(stream.pipe().reader)) stream.collect(rank);
+    }
+    if (is_ready(child_signals_)) reap(rank);
+    if (is_ready(doorbell_)) return true;
   }
   for (LineMerger& stream : streams_) {
     stream.collect(rank);
@@ -166,10 +189,8 @@ bool Processes::await(int rank) {
 bool Processes::take_turns(int rank) {
   // Only one of the two runs at a time, and waking an idle core takes longer than most calls.
   const OwnCores cores;
-  const pid_t thread = board_->seats[rank].thread;
-  if (const auto own = running_.find(thread); own != running_.end() && own->second == rank) {
-    cores.stay_with(thread);
-  }
+  const pid_t process = processes_[rank];
+  if (board_->seats[rank].thread == process && !ended_.contains(process)) cores.stay_with(process);
   sem_post(&board_->seats[rank].turn);
   return await(rank);
 }
@@ -180,9 +201,12 @@ std::optional<wire::Reader> Processes::receive(int rank) {
   return wire::Reader{std::move(command)};
 }
 
-std::optional<wire::Reader> Processes::start(int rank) {
-  spawn(rank);
-  return await(rank) ? receive(rank) : std::nullopt;
+std::optional<wire::Reader> Processes::start(int rank, std::function<void()> on_loss) {
+  processes_[rank] = board_->seats[rank].process;
+  const bool was_forked = processes_[rank] != 0;
+  if (!was_forked) spawn(rank);
+  if (!ended_.contains(processes_[rank])) on_loss_[processes_[rank]] = std::move(on_loss);
+  return (was_forked ? take_turns(rank) : await(rank)) ? receive(rank) : std::nullopt;
 }
 
 std::optional<wire::Reader> Processes::resume(int rank, const wire::Writer& reply) {

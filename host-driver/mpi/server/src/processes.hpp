@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -24,11 +25,12 @@ class Processes {
   [[nodiscard]] wire::Board& board() const { return *board_; }
 
   /// These let a rank run, and give its next command, or nothing if its process has ended.
-  std::optional<wire::Reader> start(int rank);
+  /// If it ends during another rank's turn, `on_loss` is called there, and may throw.
+  std::optional<wire::Reader> start(int rank, std::function<void()> on_loss);
   std::optional<wire::Reader> resume(int rank, const wire::Writer& reply);
 
   /// Of a process that has ended, as waitpid gives it.
-  [[nodiscard]] int wait_status(int rank) const { return ended_.at(rank); }
+  [[nodiscard]] int wait_status(int rank) const { return ended_.at(processes_[rank]); }
   /// Passes on the lines that were never finished.
   void flush_output();
 
@@ -38,13 +40,14 @@ class Processes {
   bool await(int rank);
   bool take_turns(int rank);
   std::optional<wire::Reader> receive(int rank);
-  void reap();
+  void reap(int running_rank);
 
   std::vector<std::string> command_;
   Descriptor no_input_;
   Descriptor memory_;
-  Pipe doorbell_ = Pipe::open();
+  Descriptor doorbell_;
   Descriptor child_signals_;
+  Descriptor events_;
   sigset_t former_mask_{};
   wire::Board* board_ = nullptr;
   /// Output, then errors. If both go to one file, one stream keeps their order.
@@ -52,8 +55,11 @@ class Processes {
   bool is_interactive_;
 
   Descendants descendants_;
-  std::unordered_map<pid_t, int> running_;
-  std::unordered_map<int, int> ended_;
+  /// By rank.
+  std::vector<pid_t> processes_;
+  std::unordered_map<pid_t, std::function<void()>> on_loss_;
+  /// Wait statuses.
+  std::unordered_map<pid_t, int> ended_;
 };
 
 }  // namespace wormfold::mpi

@@ -1,0 +1,71 @@
+#include "siblings.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/auxv.h>
+#include <sys/prctl.h>
+#include <sys/single_threaded.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+namespace wormfold::mpi {
+namespace {
+
+const void* library_with(const void* address) {
+  Dl_info library{};
+  dladdr(address, &library);
+  return library.dli_fbase;
+}
+
+/// The clocks of a library that dlopen loads come after libc's.
+bool was_loaded_with_the_program() {
+  static const char own = 0;
+  return library_with(dlsym(RTLD_DEFAULT, "clock_gettime")) == library_with(&own);
+}
+
+/// Returns only in the new processes.
+int fork_each_and_exit(wire::Board& board) {
+  const int no_input = open("/dev/null", O_RDONLY);
+  if (dup2(no_input, STDIN_FILENO) < 0) _exit(0);
+  close(no_input);
+  for (int rank = 1; rank < board.ranks; ++rank) {
+    const pid_t process = fork();
+    if (process == 0) return rank;
+    if (process < 0) break;
+    board.seats[rank].process = process;
+  }
+  _exit(0);
+}
+
+}  // namespace
+
+bool can_fork_siblings(const wire::Board& board, std::string_view command, const char* own_name) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const std::string_view file = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  return board.ranks > 1 && getppid() == board.adopter && command == own_name &&
+         file.ends_with(command) && __libc_single_threaded != 0 && was_loaded_with_the_program();
+}
+
+int fork_siblings(wire::Board& board) {
+  int adopted[2];
+  if (pipe(adopted) != 0) return 0;
+  // When this one exits, the launcher adopts its children.
+  const pid_t middle = fork();
+  if (middle != 0) {
+    if (middle > 0) waitpid(middle, nullptr, 0);
+    for (const int end : adopted) close(end);
+    return 0;
+  }
+  close(adopted[1]);
+  const int rank = fork_each_and_exit(board);
+  char nothing = 0;
+  static_cast<void>(read(adopted[0], &nothing, 1) == 0);
+  close(adopted[0]);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != board.adopter) _exit(1);
+  return rank;
+}
+
+}  // namespace wormfold::mpi
