@@ -9,6 +9,7 @@
 #include "algorithms/families.hpp"
 #include "wormfold/errors.hpp"
 #include "wormfold/names.hpp"
+#include "wormfold/path_names.hpp"
 
 namespace wormfold {
 namespace {
@@ -63,7 +64,7 @@ const Algorithm& register_algorithm(Algorithm algorithm) {
   const auto has_name = [&](const Algorithm* other) {
     return other->name == resolve_alias(algorithm.collective, name);
   };
-  if (name == "auto" || name == "offload" || name == "software" ||
+  if (std::ranges::count(paths::kAll, name) > 0 || broadcast_protocol(name) ||
       std::ranges::any_of(algorithms_for(algorithm.collective), has_name)) {
     throw BadInput{fmt::format("the name '{}' is taken for {}; choose another", name,
                                name_of(algorithm.collective))};

@@ -13,8 +13,11 @@ namespace wormfold {
 using enum Collective;
 
 bool Call::reduces() const {
-  return collective == reduce || collective == allreduce || collective == reduce_scatter ||
-         collective == scan || collective == exscan;
+  return collective == reduce || collective == allreduce || collective == reduce_scatter || scans();
+}
+
+bool Call::scans() const {
+  return collective == scan || collective == exscan;
 }
 
 bool Call::has_root() const {

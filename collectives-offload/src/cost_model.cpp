@@ -33,10 +33,6 @@ double packing(const NetworkConfig& network) {
   return 1 + 1.0 / std::max(1, network.longest_packet() - 1);
 }
 
-bool takes_chain(const Call& call) {
-  return call.collective == Collective::scan || call.collective == Collective::exscan;
-}
-
 /// What the speed of a tree or a chain depends on: see Plan.
 struct PlanShape {
   int depth;
@@ -55,7 +51,7 @@ struct Circuits {
 
 const Circuits& circuits_for(const Group& group, const Call& call) {
   const NetworkConfig& network = group.machine().network;
-  return group.layout().remember("circuits", takes_chain(call) ? 1 : 0, [&] {
+  return group.layout().remember("circuits", call.scans() ? 1 : 0, [&] {
     Circuits circuits;
     const auto shapes_of = [&](const Allocation& allocation) {
       circuits.refusal = allocation.refusal;
@@ -68,7 +64,7 @@ const Circuits& circuits_for(const Group& group, const Call& call) {
     };
     ChannelTable table{network.topology, network.channels};
     circuits.trees = shapes_of(table.allocate_trees(group.nodes(), useful_trees(network)));
-    if (takes_chain(call) && circuits.refusal.empty()) {
+    if (call.scans() && circuits.refusal.empty()) {
       circuits.chain = shapes_of(table.allocate_chain(group.nodes()));
     }
     return circuits;
@@ -151,7 +147,7 @@ std::string why_not_offload(const Group& group, const Call& call) {
   }
   if (group.machine().network.channels == 0) return "the routers were built without channels";
   // One channel is enough for a tree, and planning one takes time.
-  return takes_chain(call) ? circuits_for(group, call).refusal : std::string{};
+  return call.scans() ? circuits_for(group, call).refusal : std::string{};
 }
 
 std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
@@ -161,11 +157,7 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
   const NetworkConfig& network = group.machine().network;
   const Circuits& circuits = circuits_for(group, call);
   if (!circuits.refusal.empty()) return std::nullopt;
-  const bool has_blocks = call.collective == allgather || call.collective == reduce_scatter;
-  const std::size_t bytes = call.collective == barrier ? 0
-                            : has_blocks               ? call.block_offset(group.size())
-                                                       : call.block_bytes(0);
-  const double flits = model.flits(static_cast<double>(bytes));
+  const double flits = model.flits(static_cast<double>(stream_bytes(call, group.size())));
   const bool is_deep =
       call.reduces() && (call.op == Op::prod || (call.op == Op::sum && is_floating(call.type)));
   const double fold = is_deep ? kDeepFoldCycles : kFoldCycles;
@@ -182,7 +174,7 @@ std::optional<double> offload_cycles(const CostModel& model, const Call& call) {
   };
   const double port = network.host_full_duplex ? 1 : 2;
 
-  if (takes_chain(call)) {
+  if (call.scans()) {
     // A header passes through the tree first. Between members, the chain uses fan rules if it can.
     const PlanShape& chain = circuits.chain.front();
     const double way = up_and_down(circuits.trees.front(), kFoldCycles) +

@@ -64,6 +64,13 @@ std::vector<int> NetworkConfig::dimensions_in_order() const {
   return lowest_first;
 }
 
+void NetworkConfig::validate_for_hosts() const {
+  validate();
+  if (longest_packet() < 2) {
+    throw BadInput{"packet-flits is 1; messages need at least 2, a head and a payload flit"};
+  }
+}
+
 void NetworkConfig::validate() const {
   require_range("vcs", vcs, 1, 1 << hw::kVcBits);
   require_range("vc-depth", vc_depth, 2, 64);

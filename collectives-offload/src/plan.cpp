@@ -267,6 +267,18 @@ int useful_trees(const NetworkConfig& network) {
   return std::clamp(network.topology.ports() / 2, 1, network.link_cycles_per_flit);
 }
 
+std::size_t stream_bytes(const Call& call, int ranks) {
+  switch (call.collective) {
+    case Collective::barrier:
+      return 0;
+    case Collective::allgather:
+    case Collective::reduce_scatter:
+      return call.block_offset(ranks);
+    default:
+      return call.count * call.element_size();
+  }
+}
+
 std::size_t stripes_worth_using(std::size_t flits, std::size_t trees) {
   // A shorter stripe saves less than a deeper tree costs.
   constexpr std::size_t kLeastStripeFlits = 16;

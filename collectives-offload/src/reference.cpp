@@ -19,14 +19,6 @@ namespace {
 using enum Collective;
 using Bytes = std::vector<std::byte>;
 
-bool is_scan(const Call& call) {
-  return call.collective == scan || call.collective == exscan;
-}
-
-const Call& call_of(std::span<const Call> calls, std::size_t rank) {
-  return calls[calls.size() == 1 ? 0 : rank];
-}
-
 void append(Bytes& bytes, std::span<const std::byte> more) {
   bytes.insert(bytes.end(), more.begin(), more.end());
 }
@@ -58,16 +50,16 @@ Bytes move_data(std::span<const Call> calls, Inputs inputs) {
 
 Bytes reduce_in_rank_order(const Call& call, Inputs inputs) {
   Bytes outputs;
-  if (is_scan(call)) outputs.reserve(inputs.size() * inputs.front().size());
+  if (call.scans()) outputs.reserve(inputs.size() * inputs.front().size());
   Bytes total;
   Bytes next;
   for (const auto& input : inputs) {
     next.assign(input.begin(), input.end());
     if (!total.empty()) combine(call, total, next);
     total.swap(next);
-    if (is_scan(call)) append(outputs, total);
+    if (call.scans()) append(outputs, total);
   }
-  return is_scan(call) ? outputs : total;
+  return call.scans() ? outputs : total;
 }
 
 /// Folds one piece of the vectors at a time. A partial result has a buffer only until it is used,
@@ -126,7 +118,9 @@ Bytes reduce_on_trees(const Call& call, Inputs inputs, const OnTrees& stripes) {
 }
 
 Bytes reduce_by_schedules(std::span<const Call> calls, Inputs inputs, BySchedules schedules) {
-  auto by_rank = replay(*schedules.algorithm, *schedules.group, calls, inputs);
+  auto by_rank = schedules.built.empty()
+                     ? replay(*schedules.algorithm, *schedules.group, calls, inputs)
+                     : replay(schedules.built, calls, inputs);
   // All ranks must get the same bits, which nothing promises of a user's operator.
   if (calls.front().collective == allreduce && !calls.front().user_op)
     return std::move(by_rank.front());
@@ -143,7 +137,7 @@ Bytes reduce_data(std::span<const Call> calls, Inputs inputs, const Execution& e
 
   Bytes outputs;
   if (std::holds_alternative<Reproducibly>(execution)) {
-    outputs.resize(inputs.front().size() * (is_scan(call) ? operands.size() : 1));
+    outputs.resize(inputs.front().size() * (call.scans() ? operands.size() : 1));
     sum_exactly(call.type, operands, outputs);
     return outputs;
   }

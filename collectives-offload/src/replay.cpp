@@ -11,10 +11,6 @@
 namespace wormfold {
 namespace {
 
-const Call& call_of(std::span<const Call> calls, int rank) {
-  return calls[calls.size() == 1 ? 0 : rank];
-}
-
 void require_a_call_each(std::span<const Call> calls, std::size_t ranks) {
   if (calls.size() != 1 && calls.size() != ranks) {
     throw BadInput{fmt::format("{} ranks need one call, or one each, not {}", ranks, calls.size())};
@@ -47,8 +43,7 @@ class Replay {
   struct RankState {
     std::vector<std::byte> scratch;
     ScheduleBuffers buffers;
-    std::vector<std::uint32_t> unfinished_before;
-    std::vector<std::vector<std::uint32_t>> followers;
+    Dependencies dependencies;
   };
   /// Sender, receiver, tag.
   using Envelope = std::tuple<int, int, std::uint32_t>;
@@ -64,17 +59,12 @@ class Replay {
       throw BadInput{fmt::format("rank {} has an input of {} bytes, but its call needs {}", rank,
                                  input.size(), needed)};
     }
-    const auto& steps = schedules_[rank].steps;
     RankState& state = ranks_[rank];
     outputs_[rank].resize(call.output_bytes(rank, size()));
     state.scratch.resize(schedules_[rank].scratch_bytes);
     state.buffers = {input, outputs_[rank], state.scratch};
-    state.followers.resize(steps.size());
-    for (std::uint32_t step = 0; step < steps.size(); ++step) {
-      state.unfinished_before.push_back(static_cast<std::uint32_t>(steps[step].after.size()));
-      for (const std::uint32_t before : steps[step].after) state.followers[before].push_back(step);
-      if (steps[step].after.empty()) ready_.push_back({rank, step});
-    }
+    state.dependencies = Dependencies{schedules_[rank]};
+    state.dependencies.start([&](std::uint32_t step) { ready_.push_back({rank, step}); });
   }
 
   void start(Place place) {
@@ -107,10 +97,9 @@ class Replay {
   }
 
   void finish(Place place) {
-    RankState& state = ranks_[place.rank];
-    for (const std::uint32_t follower : state.followers[place.step]) {
-      if (--state.unfinished_before[follower] == 0) ready_.push_back({place.rank, follower});
-    }
+    ranks_[place.rank].dependencies.finish(place.step, [&](std::uint32_t step) {
+      ready_.push_back({place.rank, step});
+    });
   }
 
   [[nodiscard]] std::string describe(Place place) const {

@@ -1,10 +1,22 @@
 #include "wormfold/schedule.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "wormfold/arithmetic.hpp"
 
 namespace wormfold {
+
+Dependencies::Dependencies(const Schedule& schedule) : steps_(schedule.steps.size()) {
+  followers_.reserve(2 * steps_.size());
+  for (auto step = static_cast<std::uint32_t>(steps_.size()); step-- > 0;) {
+    for (const std::uint32_t earlier : schedule.steps[step].after) {
+      ++steps_[step].unfinished_before;
+      const auto place = static_cast<std::uint32_t>(followers_.size());
+      followers_.push_back({step, std::exchange(steps_[earlier].first_follower, place)});
+    }
+  }
+}
 
 std::span<const std::byte> ScheduleBuffers::read(const Region& region) const {
   if (region.buffer == Region::Buffer::input) return input.subspan(region.offset, region.bytes);

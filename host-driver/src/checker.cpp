@@ -55,25 +55,34 @@ void CollectiveChecker::keep_input(int rank) {
 void CollectiveChecker::ended(int rank, std::span<const std::byte> output, const SharedGroup& group,
                               const Route& route, bool reproducible) {
   if (inputs_missing_ > 0) {
+    if (calls_[rank].collective == Collective::barrier) {
+      throw Mismatch{fmt::format("rank {} left it while {} of the {} ranks had not called it", rank,
+                                 inputs_missing_, group.size())};
+    }
     early_outputs_.emplace_back(rank, std::vector<std::byte>{output.begin(), output.end()});
     return;
   }
-  if (!reference_) make_reference(group, route, reproducible);
+  if (!reference_) make_reference(rank, group, route, reproducible);
   for (const auto& early : std::exchange(early_outputs_, {})) {
     reference_->check(early.first, early.second);
   }
   reference_->check(rank, output);
 }
 
-void CollectiveChecker::make_reference(const SharedGroup& group, const Route& route,
+void CollectiveChecker::make_reference(int rank, const SharedGroup& group, const Route& route,
                                        bool reproducible) {
-  const Call& call = calls_.front();
+  const Call& call = calls_[rank];
+  // The operator of a rank that has ended may refer to variables that are gone.
+  if (call.reduces()) {
+    for (Call& other : calls_) other.user_op = call.user_op;
+  }
   Execution execution = InRankOrder{};
   if (reproducible) {
     execution = Reproducibly{};
-  } else if (route.algorithm != nullptr) {
-    execution = BySchedules{route.algorithm, &group.layout};
-  } else if (!needs_chain(call)) {
+  } else if (order_matters(call) && route.schedules) {
+    execution =
+        BySchedules{&route.schedules->algorithm(), &group.layout, route.schedules->all(calls_)};
+  } else if (order_matters(call) && !call.scans()) {
     const auto bytes = stream_bytes(call, group.size());
     const auto flit_bytes = group.layout.machine().network.flit_bytes();
     OnTrees stripes;

@@ -53,7 +53,7 @@ class CollectiveChecker {
              const Route& route, bool reproducible);
 
  private:
-  void make_reference(const SharedGroup& group, const Route& route, bool reproducible);
+  void make_reference(int rank, const SharedGroup& group, const Route& route, bool reproducible);
 
   std::vector<Call> calls_;
   std::vector<std::span<const std::byte>> inputs_;

@@ -24,7 +24,7 @@ void require_at_most(std::string_view what, std::uint64_t value, std::uint64_t l
 
 void Cluster::validate(const NetworkConfig& network, const DriverConfig& driver,
                        const std::vector<NodeId>& nodes) {
-  network.validate();
+  network.validate_for_hosts();
   require_at_most("host-startup", driver.costs.startup, kMaxHostCost);
   require_at_most("host-combine", driver.costs.combine, kMaxHostCost);
   require_at_most("bytes-to-push", driver.bytes_to_push, kMaxBytesToPush);

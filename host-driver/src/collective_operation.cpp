@@ -141,10 +141,10 @@ class CollectiveOperation : public Operation {
     path = way.path;
     if (way.protocol) {
       run_protocol(*way.protocol);
-    } else if (way.algorithm == nullptr) {
+    } else if (!way.schedules) {
       run_offloaded(way.stripes);
     } else {
-      run_in_software(*way.algorithm);
+      run_in_software(*way.schedules);
     }
   }
 
@@ -196,12 +196,11 @@ class CollectiveOperation : public Operation {
     if (is_last && !stage_.next) pass_turn();
   }
 
-  void run_in_software(const Algorithm& algorithm) {
+  void run_in_software(Schedules& schedules) {
+    static const Schedule nothing;
     const Call& call = stage_.call;
-    Schedule schedule;
-    if (stage_.purpose == Purpose::run) {
-      schedule = algorithm.schedule(group_.layout, member_->rank, call);
-    }
+    const Schedule& schedule =
+        stage_.purpose == Purpose::run ? schedules.of(member_->rank, call) : nothing;
     if (!agrees_) {
       use_blank_buffers();
     } else if (overlap(stage_.input, stage_.output)) {
@@ -219,9 +218,8 @@ class CollectiveOperation : public Operation {
     };
     const auto serial = static_cast<std::uint32_t>(2 * sequence_ + stage_number_);
     schedule_run_.emplace(
-        *member_, ScheduleRun::Job{std::move(schedule), agrees_ ? &call : nullptr, stage_.input,
-                                   stage_.output, serial, on_wrong_length, on_end,
-                                   call.all_know_the_counts()});
+        *member_, ScheduleRun::Job{schedule, agrees_ ? &call : nullptr, stage_.input, stage_.output,
+                                   serial, on_wrong_length, on_end, call.all_know_the_counts()});
     if (!stage_.next) pass_turn();
   }
 
@@ -294,6 +292,7 @@ class CollectiveOperation : public Operation {
 
   void end(std::exception_ptr failure) {
     pass_turn();
+    if (failure && intent_.purpose == Purpose::free) member_->retired = false;
     error = std::move(failure);
     mark_ended();
     ++member_->collectives_ended;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "checker.hpp"
+#include "schedule_cache.hpp"
 #include "wormfold/call_listener.hpp"
 #include "wormfold/driver_config.hpp"
 #include "wormfold/group.hpp"
@@ -51,6 +52,7 @@ struct SharedGroup {
   Circuit trees;
   Circuit chain;
   Circuit multicast;
+  ScheduleCache schedules;
   int members_closed = 0;
   mutable std::unordered_map<int, int> known_farthest;
 };

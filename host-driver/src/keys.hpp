@@ -13,5 +13,9 @@ inline constexpr PacketLane::Keys kBroadcasts{.first = kConfigure + 1, .window =
 /// Bodies, each straight into the place that its receiver opened.
 inline constexpr unsigned kFirstBody = kBroadcasts.end();
 inline constexpr unsigned kEnd = 512;
+/// The last few are for places whose sender may not have started. Among the others, they could
+/// leave no run of keys for a message that the sender needs to finish first.
+inline constexpr unsigned kEarlyBodies = 16;
+inline constexpr unsigned kFirstEarlyBody = kEnd - kEarlyBodies;
 
 }  // namespace wormfold::driver::keys

@@ -161,8 +161,7 @@ Reservation Communicator::reserve(const Status& probed) {
 
 Request Communicator::start_receive(std::span<std::byte> data, const Reservation& reservation) {
   const Address from = source_of(membership_, reservation.message.source, reservation.message.tag);
-  const Envelope envelope = from.envelope();
-  if (!membership_->host.messenger.unreserve(envelope.context, envelope.peer, reservation.id)) {
+  if (!membership_->host.messenger.unreserve(from.envelope(), reservation.id)) {
     throw BadInput{"there is no such reserved message from " + from.describe()};
   }
   return start_receive(data, from.peer, from.tag);

@@ -9,29 +9,10 @@ namespace {
 /// What a message takes of the pushed buffer besides its bytes, so that empty ones count too.
 constexpr std::size_t kRecordBytes = 64;
 
-bool tag_matches(std::int64_t wanted, std::int64_t tag) {
-  return wanted == kAnyTag || wanted == tag;
-}
-
 Callback on_second_call(Callback callback) {
   return [callback = std::move(callback), calls = std::make_shared<int>()] {
     if (++*calls == 2) callback();
   };
-}
-
-/// The oldest entry under `context` and `peer` that `matches`, or the end.
-template <typename Queue, typename Predicate>
-auto oldest(Queue& queue, std::uint32_t context, int peer, Predicate matches) {
-  const auto last = queue.lower_bound({context, peer + 1, 0});
-  const auto found = std::find_if(queue.lower_bound({context, peer, 0}), last,
-                                  [&](const auto& entry) { return matches(entry.second); });
-  return found == last ? queue.end() : found;
-}
-
-template <typename Iterator>
-Iterator older(Iterator one, Iterator other, Iterator end) {
-  if (one == end || other == end) return one == end ? other : one;
-  return std::get<2>(one->first) < std::get<2>(other->first) ? one : other;
 }
 
 }  // namespace
@@ -169,62 +150,24 @@ void Messenger::on_message(int peer, const Header& header, Transport::Packet pac
   if (header.kind == Kind::whole) incoming->packet = std::move(packet);
   if (header.kind == Kind::pushing) state.pushing = incoming;
 
-  if (auto receive = take_posted(incoming->message.envelope)) {
+  if (auto receive = matcher_.arrive(incoming->message.envelope, incoming)) {
     claim(incoming, std::move(*receive));
-  } else {
-    unexpected_.emplace(Position{incoming->message.envelope.context, peer, age_++}, incoming);
   }
 }
 
-std::optional<Messenger::Receive> Messenger::take_posted(const Envelope& envelope) {
-  const auto matches = [&](const Receive& one) { return tag_matches(one.tag, envelope.tag); };
-  const auto found = older(oldest(posted_, envelope.context, envelope.peer, matches),
-                           oldest(posted_, envelope.context, kAnySource, matches), posted_.end());
-  if (found == posted_.end()) return std::nullopt;
-  return std::move(posted_.extract(found).mapped());
-}
-
-Messenger::Unexpected::const_iterator Messenger::find_unexpected(const Envelope& wanted) const {
-  const auto matches = [&](const IncomingPtr& one) {
-    return tag_matches(wanted.tag, one->message.envelope.tag);
-  };
-  if (wanted.peer != kAnySource) return oldest(unexpected_, wanted.context, wanted.peer, matches);
-
-  const auto end = unexpected_.end();
-  auto found = end;
-  auto next = unexpected_.lower_bound({wanted.context, 0, 0});
-  while (next != end && std::get<0>(next->first) == wanted.context) {
-    const int peer = std::get<1>(next->first);
-    found = older(found, oldest(unexpected_, wanted.context, peer, matches), end);
-    next = unexpected_.lower_bound({wanted.context, peer + 1, 0});
-  }
-  return found;
-}
-
-std::optional<Received> Messenger::probe(const Envelope& wanted) const {
-  const auto found = find_unexpected(wanted);
-  if (found == unexpected_.end()) return std::nullopt;
-  return found->second->message;
-}
-
-std::optional<std::uint64_t> Messenger::reserve(const Envelope& wanted) {
-  const auto found = find_unexpected(wanted);
-  if (found == unexpected_.end()) return std::nullopt;
-  return std::get<2>(reserved_.insert(unexpected_.extract(found)).position->first);
-}
-
-bool Messenger::unreserve(std::uint32_t context, int peer, std::uint64_t id) {
-  return unexpected_.insert(reserved_.extract({context, peer, id})).inserted;
+std::optional<Received> Messenger::probe(const Envelope& wanted) {
+  const IncomingPtr* found = matcher_.probe(wanted);
+  if (found == nullptr) return std::nullopt;
+  return (*found)->message;
 }
 
 void Messenger::receive(const Envelope& wanted, std::span<std::byte> place,
                         std::function<void(const Received&)> on_received) {
-  Receive receive{wanted.tag, place, std::move(on_received)};
-  const auto found = find_unexpected(wanted);
-  if (found == unexpected_.end()) {
-    posted_.emplace(Position{wanted.context, wanted.peer, age_++}, std::move(receive));
+  Receive receive{place, std::move(on_received)};
+  if (const auto incoming = matcher_.take(wanted)) {
+    claim(*incoming, std::move(receive));
   } else {
-    claim(unexpected_.extract(found).mapped(), std::move(receive));
+    matcher_.post(wanted, std::move(receive));
   }
 }
 

@@ -1,4 +1,4 @@
-// Matching, and the push-pull protocol.
+// The push-pull protocol.
 //
 // A short message is one packet. A long one is an announcement, then its first BTP bytes. The
 // announcement travels alone so that the receiver's pull can cross those bytes on the way, and the
@@ -13,7 +13,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <tuple>
 #include <unordered_map>
 
 #include "engine.hpp"
@@ -45,11 +44,12 @@ class Messenger {
   /// `send` and `receive` for ranks that are sure to agree on the length: see offers.hpp.
   void send_to_offer(const Envelope& envelope, std::span<const std::byte> data, Callback on_sent);
   void receive_by_offer(const Envelope& envelope, std::span<std::byte> place, Callback on_received);
-  [[nodiscard]] std::optional<Received> probe(const Envelope& wanted) const;
-  /// Takes what `probe` would show out of matching, and gives an id for it.
-  std::optional<std::uint64_t> reserve(const Envelope& wanted);
-  /// Puts it back in its old place, ahead of all with its envelope. False if there is none such.
-  bool unreserve(std::uint32_t context, int peer, std::uint64_t id);
+  [[nodiscard]] std::optional<Received> probe(const Envelope& wanted);
+  /// See Matcher.
+  std::optional<std::uint64_t> reserve(const Envelope& wanted) { return matcher_.reserve(wanted); }
+  bool unreserve(const Envelope& envelope, std::uint64_t id) {
+    return matcher_.unreserve(envelope, id);
+  }
   /// Pays t_s.
   void configure(const Plan::Router& router);
   /// Lets the bodies that were pulled go on without the host.
@@ -60,7 +60,6 @@ class Messenger {
   struct Header;
 
   struct Receive {
-    std::int64_t tag;
     std::span<std::byte> place;
     std::function<void(const Received&)> on_received;
   };
@@ -95,15 +94,9 @@ class Messenger {
     IncomingPtr pushing;
   };
 
-  /// Context, peer, and age. Queues in this order let a search skip other peers.
-  using Position = std::tuple<std::uint32_t, int, std::uint64_t>;
-  using Unexpected = std::map<Position, IncomingPtr>;
-
   void on_packet(int peer, Transport::Packet packet);
   void on_message(int peer, const Header& header, Transport::Packet packet);
   void on_pull(int peer, const Header& header);
-  [[nodiscard]] Unexpected::const_iterator find_unexpected(const Envelope& wanted) const;
-  std::optional<Receive> take_posted(const Envelope& envelope);
   void claim(const IncomingPtr& incoming, Receive receive);
   void pull(const IncomingPtr& incoming);
   void deliver_pushed(const IncomingPtr& incoming);
@@ -118,10 +111,7 @@ class Messenger {
   std::size_t bytes_to_push_;
   std::size_t buffer_bytes_;
   std::unordered_map<int, Peer> peers_;
-  std::uint64_t age_ = 0;
-  std::map<Position, Receive> posted_;
-  Unexpected unexpected_;
-  Unexpected reserved_;
+  Matcher<Receive, IncomingPtr> matcher_;
 };
 
 }  // namespace wormfold::driver

@@ -1,13 +1,8 @@
 #include "offers.hpp"
 
+#include "keys.hpp"
+
 namespace wormfold::driver {
-namespace {
-
-/// Far fewer than the transport has keys, so that a message whose sender has started always gets
-/// one.
-constexpr int kMostEarlyOffers = 16;
-
-}  // namespace
 
 void Offers::offer(const Envelope& envelope, std::span<std::byte> place, Callback on_filled) {
   peers_[envelope.peer].held_back[envelope] = {place, std::move(on_filled)};
@@ -16,24 +11,27 @@ void Offers::offer(const Envelope& envelope, std::span<std::byte> place, Callbac
 
 void Offers::open_some(int peer) {
   Peer& state = peers_[peer];
-  while (state.open < kMostEarlyOffers && !state.held_back.empty()) {
-    hurry(Envelope{state.held_back.begin()->first});
+  while (state.open < keys::kEarlyBodies && !state.held_back.empty()) {
+    open(Envelope{state.held_back.begin()->first}, Sender::unknown);
   }
 }
 
-void Offers::hurry(const Envelope& envelope) {
+void Offers::open(const Envelope& envelope, Sender sender) {
   Peer& state = peers_[envelope.peer];
   auto entry = state.held_back.extract(envelope);
   if (!entry) return;
   ++state.open;
-  transport_.open(
-      envelope.peer, entry.mapped().data, [this, envelope](unsigned key) { tell_(envelope, key); },
-      [this, peer = envelope.peer, on_filled = std::move(entry.mapped().on_filled)] {
-        --peers_[peer].open;
-        open_some(peer);
-        on_filled();
-      },
-      Transport::Cut::whole);
+  const auto on_open = [this, envelope](unsigned key) { tell_(envelope, key); };
+  const auto on_filled = [this, peer = envelope.peer, then = std::move(entry.mapped().on_filled)] {
+    --peers_[peer].open;
+    open_some(peer);
+    then();
+  };
+  if (sender == Sender::started) {
+    transport_.open(envelope.peer, entry.mapped().data, on_open, on_filled, Transport::Cut::whole);
+  } else {
+    transport_.open_early(envelope.peer, entry.mapped().data, on_open, on_filled);
+  }
 }
 
 void Offers::supply(const Envelope& envelope, std::span<const std::byte> rest, Callback on_sent) {

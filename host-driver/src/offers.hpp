@@ -13,18 +13,10 @@
 #include <span>
 #include <unordered_map>
 
+#include "matcher.hpp"
 #include "transport.hpp"
 
 namespace wormfold::driver {
-
-/// What a receive matches on. A receive's may hold kAnySource and kAnyTag.
-struct Envelope {
-  std::uint32_t context;
-  int peer;  ///< a world rank
-  std::int64_t tag;
-
-  auto operator<=>(const Envelope&) const = default;  // NOLINT(modernize-use-nullptr): no pointer
-};
 
 /// No two messages that are under way have the same envelope.
 class Offers {
@@ -36,19 +28,21 @@ class Offers {
   // At the receiver.
   void offer(const Envelope& envelope, std::span<std::byte> place, Callback on_filled);
   /// The sender has started, so its offer must not wait for others any longer.
-  void hurry(const Envelope& envelope);
+  void hurry(const Envelope& envelope) { open(envelope, Sender::started); }
 
   // At the sender, in either order.
   void supply(const Envelope& envelope, std::span<const std::byte> rest, Callback on_sent);
   void on_offer(const Envelope& envelope, unsigned key);
 
  private:
+  enum class Sender { unknown, started };
+
   struct Place {
     std::span<std::byte> data;
     Callback on_filled;
   };
   struct Peer {
-    int open = 0;
+    unsigned open = 0;
     std::map<Envelope, Place> held_back;
   };
   struct Supply {
@@ -57,6 +51,7 @@ class Offers {
     Callback on_sent;
   };
 
+  void open(const Envelope& envelope, Sender sender);
   void open_some(int peer);
   void fill_if_ready(const Envelope& envelope);
 

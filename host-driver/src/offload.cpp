@@ -12,7 +12,7 @@ constexpr unsigned kFreeCall = kPrepareCall + 1;
 constexpr unsigned kDissentCall = kFreeCall + 1;
 
 bool uses_chain(const SharedGroup& group, const Offloaded& what) {
-  return what.purpose == Purpose::free ? !group.chain.plans.empty() : needs_chain(what.call);
+  return what.purpose == Purpose::free ? !group.chain.plans.empty() : what.call.scans();
 }
 
 /// Every stripe's header has the whole length, so that all or none of them disagree.
@@ -108,7 +108,7 @@ std::vector<Round> rounds_of(const Membership& member, const Offloaded& what, st
   const SharedGroup& group = *member.group;
   const auto& trees = group.trees.plans;
   const bool moves_data = what.purpose == Purpose::run;
-  const bool on_trees = moves_data && !needs_chain(what.call);
+  const bool on_trees = moves_data && !what.call.scans();
   const std::size_t bytes = stream_bytes(what.call, group.size());
   const std::size_t flit_bytes = member.host.fabric.network().flit_bytes();
 

@@ -13,10 +13,6 @@
 namespace wormfold::driver {
 namespace {
 
-Route in_software(const Algorithm& algorithm, std::string reason) {
-  return {.algorithm = &algorithm, .path = {algorithm.name, false, std::move(reason)}};
-}
-
 /// Why these routers cannot run the call on any channel, or nothing.
 std::string hardware_obstacle(const Call& call, const Group& group, hw::Capabilities hardware) {
   if (auto obstacle = why_not_offload(group, call); !obstacle.empty()) return obstacle;
@@ -63,7 +59,7 @@ Route by_protocol(Fabric& fabric, SharedGroup& group, const Call& call,
 }
 
 std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t flit_bytes) {
-  if (needs_chain(call)) return 1;
+  if (call.scans()) return 1;
   return stripes_worth_using(stream_bytes(call, group.size()) / flit_bytes,
                              group.trees.plans.size());
 }
@@ -71,7 +67,7 @@ std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t 
 }  // namespace
 
 void validate_algorithm_name(std::string_view algorithm) {
-  std::vector<std::string_view> names{kAuto, kOffload, kPreferOffload, kSoftware};
+  std::vector<std::string_view> names{paths::kAll.begin(), paths::kAll.end()};
   for (const auto& entry : hw::names<Collective>) {
     for (const Algorithm* one : algorithms_for(entry.first)) {
       if (std::ranges::count(names, one->name) == 0) names.emplace_back(one->name);
@@ -103,24 +99,12 @@ bool may_offload(std::string_view algorithm) {
   return algorithm == kAuto || algorithm == kOffload || algorithm == kPreferOffload;
 }
 
-bool needs_chain(const Call& call) {
-  return call.collective == Collective::scan || call.collective == Collective::exscan;
-}
-
-std::size_t stream_bytes(const Call& call, int ranks) {
-  switch (call.collective) {
-    case Collective::barrier:
-      return 0;
-    case Collective::allgather:
-    case Collective::reduce_scatter:
-      return call.block_offset(ranks);
-    default:
-      return call.count * call.element_size();
-  }
-}
-
 Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
                    std::string_view algorithm) {
+  const auto in_software = [&](const Algorithm& chosen, std::string reason) {
+    return Route{.schedules = group.schedules.find(chosen, group.layout, call),
+                 .path = {chosen.name, false, std::move(reason)}};
+  };
   const auto fastest_software = [&](const std::string& because) {
     const Choice choice = choose_software(group.layout, call);
     return in_software(*choice.algorithm, because + "; " + choice.reason);
@@ -140,7 +124,7 @@ Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
     if (choice.algorithm != nullptr) return in_software(*choice.algorithm, choice.reason);
     reason = std::move(choice.reason);
   }
-  if (obstacle.empty()) obstacle = fabric.reserve(group, needs_chain(call));
+  if (obstacle.empty()) obstacle = fabric.reserve(group, call.scans());
   if (obstacle.empty()) {
     return {.stripes = stripes_for(call, group, fabric.network().flit_bytes()),
             .path = {std::string{kOffload}, true, std::move(reason)}};

@@ -1,6 +1,7 @@
 // Which way a collective goes.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -9,23 +10,23 @@
 #include "wormfold/request.hpp"
 
 namespace wormfold {
-struct Algorithm;
 class Group;
 }  // namespace wormfold
 
 namespace wormfold::driver {
 
 class Fabric;
+class Schedules;
 struct SharedGroup;
 
-inline constexpr std::string_view kAuto = "auto";
-inline constexpr std::string_view kOffload = "offload";
-inline constexpr std::string_view kPreferOffload = "prefer-offload";
-inline constexpr std::string_view kSoftware = "software";
+using paths::kAuto;
+using paths::kOffload;
+using paths::kPreferOffload;
+using paths::kSoftware;
 
 struct Route {
   /// Null for offload, and for a protocol.
-  const Algorithm* algorithm = nullptr;
+  std::shared_ptr<Schedules> schedules;
   /// How many of the group's trees an offloaded call starts on.
   std::size_t stripes = 1;
   Path path;
@@ -37,9 +38,6 @@ void validate_algorithm_name(std::string_view algorithm);
 /// Throws what `choose_route` would on hardware built as the group describes, with channels free.
 void validate_route(const Group& group, const Call& call, std::string_view algorithm);
 bool may_offload(std::string_view algorithm);
-bool needs_chain(const Call& call);
-/// What every member sends into a tree or a chain.
-std::size_t stream_bytes(const Call& call, int ranks);
 
 /// Takes channels if it chooses offload. Throws BadInput if `algorithm` cannot serve the call.
 Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,

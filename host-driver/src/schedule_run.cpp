@@ -7,16 +7,10 @@ ScheduleRun::ScheduleRun(const Membership& member, Job job)
       job_{std::move(job)},
       scratch_(job_.schedule.scratch_bytes),
       buffers_{job_.input, job_.output, scratch_},
-      unfinished_before_(job_.schedule.steps.size()),
-      followers_(job_.schedule.steps.size()),
+      dependencies_{job_.schedule},
       steps_left_{job_.schedule.steps.size()} {
-  const auto& steps = job_.schedule.steps;
-  for (std::uint32_t step = 0; step < steps.size(); ++step) {
-    unfinished_before_[step] = steps[step].after.size();
-    for (const auto earlier : steps[step].after) followers_[earlier].push_back(step);
-    if (steps[step].after.empty()) make_ready(step);
-  }
-  if (steps.empty()) member_.host.engine->add_handler(std::move(job_.on_end));
+  dependencies_.start([this](std::uint32_t step) { make_ready(step); });
+  if (steps_left_ == 0) member_.host.engine->add_handler(std::move(job_.on_end));
 }
 
 Envelope ScheduleRun::envelope(const Step& step) const {
@@ -74,9 +68,7 @@ void ScheduleRun::run_next() {
 }
 
 void ScheduleRun::finished(std::uint32_t step) {
-  for (const auto follower : followers_[step]) {
-    if (--unfinished_before_[follower] == 0) make_ready(follower);
-  }
+  dependencies_.finish(step, [this](std::uint32_t follower) { make_ready(follower); });
   if (--steps_left_ == 0) member_.host.engine->add_handler(std::move(job_.on_end));
 }
 

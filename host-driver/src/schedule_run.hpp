@@ -16,7 +16,7 @@ namespace wormfold::driver {
 class ScheduleRun {
  public:
   struct Job {
-    Schedule schedule;
+    const Schedule& schedule;
     /// Whose operator combines. With none, only the messages are real.
     const Call* call;
     std::span<const std::byte> input;
@@ -44,8 +44,7 @@ class ScheduleRun {
   Job job_;
   std::vector<std::byte> scratch_;
   ScheduleBuffers buffers_;
-  std::vector<std::size_t> unfinished_before_;
-  std::vector<std::vector<std::uint32_t>> followers_;
+  Dependencies dependencies_;
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> ready_;
   std::size_t steps_left_;
 };

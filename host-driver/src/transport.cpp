@@ -48,34 +48,43 @@ void Transport::open(int peer, std::span<std::byte> place, std::function<void(un
   open_places(peer);
 }
 
-std::optional<unsigned> Transport::free_keys(const Peer& state, std::size_t count) {
-  unsigned first = keys::kFirstBody;
-  for (const auto& [key, place] : state.places) {
-    if (first + count <= key) break;
-    first = key + place.keys;
+void Transport::open_early(int peer, std::span<std::byte> place,
+                           std::function<void(unsigned)> on_open, Callback on_filled) {
+  open_at(peer, free_keys(peers_[peer], 1, keys::kFirstEarlyBody, keys::kEnd).value(),
+          {place, std::move(on_open), std::move(on_filled), Cut::whole}, {&place, 1});
+}
+
+std::optional<unsigned> Transport::free_keys(const Peer& state, std::size_t count, unsigned first,
+                                             unsigned end) {
+  for (auto next = state.places.lower_bound(first);
+       next != state.places.end() && next->first < first + count; ++next) {
+    first = next->first + next->second.keys;
   }
-  return first + count <= keys::kEnd ? std::optional{first} : std::nullopt;
+  return first + count <= end ? std::optional{first} : std::nullopt;
 }
 
 void Transport::open_places(int peer) {
   Peer& state = peers_[peer];
-  while (!state.places_without_key.empty()) {
-    const Place& next = state.places_without_key.front();
+  for (auto& waiting = state.places_without_key; !waiting.empty(); waiting.pop_front()) {
+    Place& next = waiting.front();
     const auto slices = next.cut == Cut::whole ? std::vector{next.data} : slices_of(next.data);
-    const auto first = free_keys(state, slices.size());
-    if (!first) return;
-    const unsigned key = *first;
-    Place& place = state.places[key] = std::move(state.places_without_key.front());
-    state.places_without_key.pop_front();
-    place.keys = place.slices_missing = slices.size();
-    const auto on_slice = [this, peer, key, &place](hw::Disagreement) {
-      if (--place.slices_missing == 0) filled(peer, key);
-    };
-    for (unsigned i = 0; i < slices.size() && peer != self_; ++i) {
-      engine_.post(Device::Receive{fabric_.world()->node(peer), key + i, slices[i]}, on_slice);
-    }
-    engine_.add_handler([on_open = std::move(place.on_open), key] { on_open(key); });
+    const auto key = free_keys(state, slices.size(), keys::kFirstBody, keys::kFirstEarlyBody);
+    if (!key) return;
+    open_at(peer, *key, std::move(next), slices);
   }
+}
+
+void Transport::open_at(int peer, unsigned key, Place opened,
+                        std::span<const std::span<std::byte>> slices) {
+  Place& place = peers_[peer].places[key] = std::move(opened);
+  place.keys = place.slices_missing = slices.size();
+  const auto on_slice = [this, peer, key, &place](hw::Disagreement) {
+    if (--place.slices_missing == 0) filled(peer, key);
+  };
+  for (unsigned i = 0; i < slices.size() && peer != self_; ++i) {
+    engine_.post(Device::Receive{fabric_.world()->node(peer), key + i, slices[i]}, on_slice);
+  }
+  engine_.add_handler([on_open = std::move(place.on_open), key] { on_open(key); });
 }
 
 void Transport::filled(int peer, unsigned key) {

@@ -39,6 +39,9 @@ class Transport {
   /// Opens `place`, which is not empty, to one body from `peer`, who must be told the key.
   void open(int peer, std::span<std::byte> place, std::function<void(unsigned key)> on_open,
             Callback on_filled, Cut cut = Cut::slices);
+  /// Opens it at once, for a whole body. At most keys::kEarlyBodies may be open to one peer.
+  void open_early(int peer, std::span<std::byte> place, std::function<void(unsigned key)> on_open,
+                  Callback on_filled);
   void fill(int peer, unsigned key, std::span<const std::byte> body, Callback on_sent,
             Cut cut = Cut::slices);
   [[nodiscard]] std::size_t longest_whole_body() const;
@@ -72,7 +75,10 @@ class Transport {
   };
 
   void open_places(int peer);
-  static std::optional<unsigned> free_keys(const Peer& state, std::size_t count);
+  void open_at(int peer, unsigned key, Place opened, std::span<const std::span<std::byte>> slices);
+  /// The first of `count` consecutive free keys, from `first` up to `end`.
+  static std::optional<unsigned> free_keys(const Peer& state, std::size_t count, unsigned first,
+                                           unsigned end);
   void filled(int peer, unsigned key);
   void send_slices(std::size_t most_posted);
   template <typename Byte>

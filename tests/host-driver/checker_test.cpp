@@ -31,3 +31,35 @@ TEST_CASE("the checker catches an input that changes during a nonblocking collec
   };
   CHECK_THAT(failure_of<Mismatch>("mesh:2", program), ContainsSubstring("element 499"));
 }
+
+TEST_CASE("a user's operator is not called after its own call has ended") {
+  int late_calls = 0;
+  const auto program = [&](Rank& rank) {
+    const auto ended = std::make_shared<bool>();
+    const auto add = user_operator<std::int64_t>([&late_calls, ended](auto a, auto b) {
+      late_calls += *ended ? 1 : 0;
+      return a + b;
+    });
+    Numbers data{rank.id() + 1};
+    rank.compute(rank.id() == 0 ? 5000 : 0);
+    rank.world().reduce(data, add, 0, {"binomial"});
+    *ended = true;
+    if (rank.id() == 0) CHECK(data == Numbers{10});
+  };
+  run("mesh:4", program);
+  CHECK(late_calls == 0);
+}
+
+TEST_CASE("the checker catches a barrier that lets a rank through early") {
+  static const Algorithm& leaky = register_algorithm(
+      {.name = "pairwise-only", .collective = Collective::barrier, .build = [](ScheduleBuilder& s) {
+         s.signal(s.rank() ^ 1);
+         s.await(s.rank() ^ 1);
+       }});
+  const auto program = [](Rank& rank) {
+    rank.compute(rank.id() == 3 ? 1000 : 0);
+    rank.world().barrier({leaky.name});
+  };
+  CHECK_THAT(failure_of<Mismatch>("mesh:4", program),
+             ContainsSubstring("left it while 1 of the 4 ranks had not called it"));
+}

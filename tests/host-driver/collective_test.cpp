@@ -245,3 +245,45 @@ TEST_CASE("buffers of the wrong size are refused and empty ones work") {
   };
   run("mesh:2", program, {.algorithm = GENERATE("prefer-offload", "software")});
 }
+
+TEST_CASE("a repeated call builds its schedule once and a changed one anew") {
+  static int built = 0;
+  static const Algorithm& counted = register_algorithm(
+      {.name = "counted", .collective = Collective::reduce, .build = [](ScheduleBuilder& s) {
+         ++built;
+         find_algorithm(Collective::reduce, "binomial").build(s);
+       }});
+  const auto program = [](Rank& rank) {
+    for (int call = 0; call < 24; ++call) {
+      const int root = call % 2;
+      std::vector<double> data(call % 3 + 1, rank.id() + call);
+      rank.world().reduce(data, Op::sum, root, {counted.name});
+      if (rank.id() == root) CHECK(data.back() == 6 + 4 * call);
+    }
+  };
+  run("mesh:4", program);
+  CHECK(built == 4 * 2 * 3);
+}
+
+TEST_CASE("a repeated call may change the counts that its first caller does not know") {
+  const auto program = [](Rank& rank) {
+    for (std::size_t last = 1; last < 4; ++last) {
+      const Counts counts{{1, 1, rank.id() == 1 ? 0 : last}};
+      const Numbers own(counts.of_rank[rank.id()], rank.id());
+      Numbers all(2 + last);
+      rank.world().barrier();
+      rank.compute(rank.id() == 1 ? 0 : 1000);
+      rank.world().gather(own, all, 0, counts);
+      if (rank.id() == 0) CHECK(all.back() == 2);
+    }
+  };
+  run("mesh:3", program);
+}
+
+TEST_CASE("an algorithm cannot take a name that means something else") {
+  const std::string name = GENERATE("auto", "prefer-offload", "push-pull");
+  CHECK_THROWS_WITH(
+      register_algorithm(
+          {.name = name, .collective = Collective::broadcast, .build = [](ScheduleBuilder&) {}}),
+      ContainsSubstring("is taken"));
+}

@@ -104,3 +104,19 @@ TEST_CASE("a cluster refuses bad nodes and options before anything runs") {
   CHECK_THAT(failure_of<BadInput>([&] { Cluster::validate(network, {.algorithm = "x"}, {}); }),
              ContainsSubstring("unknown algorithm 'x'; choose one of: auto, offload"));
 }
+
+TEST_CASE("a communicator still works after a free that the others did not call") {
+  const std::string algorithm = GENERATE("offload", "push-pull");
+  const int late = GENERATE(0, 1);
+  const auto program = [&](Rank& rank) {
+    auto copy = rank.world().dup();
+    Numbers data{rank.id() + 5};
+    copy.broadcast(data, 1, {algorithm});
+    rank.compute(rank.id() == late ? 1000 : 0);
+    CHECK_THROWS_AS(rank.id() == 0 ? copy.free() : void(copy.barrier()), Disagreement);
+    copy.allreduce(data, Op::sum);
+    CHECK(data == Numbers{12});
+    copy.free();
+  };
+  run("mesh:2", program);
+}

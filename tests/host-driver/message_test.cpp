@@ -305,3 +305,58 @@ TEST_CASE("a short message that nobody receives is reported") {
         "communicator 0; in all, 2 messages were never received");
   CHECK_NOTHROW(run("mesh:2", program, {.check = false}));
 }
+
+TEST_CASE("collectives that a peer has not begun leave keys for its longest message") {
+  const auto program = [](Rank& rank) {
+    auto& world = rank.world();
+    constexpr std::size_t kSliceNumbers = 128;
+    std::vector<Numbers> messages(3, Numbers(60 * kSliceNumbers));
+    std::vector<Numbers> vectors(3, Numbers(300, rank.id()));
+    Numbers longest(64 * kSliceNumbers);
+    std::vector<Request> transfers;
+    std::vector<Request> broadcasts;
+    const auto broadcast = [&](Numbers& data) {
+      broadcasts.push_back(world.nonblocking().broadcast(data, 1, {"binomial"}));
+    };
+    if (rank.id() == 0) {
+      // Each broadcast's offer takes a key just above those of a message.
+      rank.compute(2000);
+      for (int i = 0; i < 3; ++i) {
+        transfers.push_back(world.ireceive(messages[i], 1));
+        broadcast(vectors[i]);
+      }
+      wait_all(transfers);
+      world.receive(longest, 1);
+    } else {
+      for (auto& message : messages) transfers.push_back(world.isend(message, 0));
+      wait_all(transfers);
+      world.send(longest, 0);
+      for (auto& data : vectors) broadcast(data);
+    }
+    wait_all(broadcasts);
+    CHECK(vectors == std::vector(3, Numbers(300, 1)));
+  };
+  run("mesh:2", program, {.bytes_to_push = 64});
+}
+
+TEST_CASE("a reserved message is hidden from wildcards until its own receive") {
+  const auto program = [](Rank& rank) {
+    auto& world = rank.world();
+    Numbers data{0};
+    if (rank.id() == 1) {
+      for (; data[0] < 3; ++data[0]) world.send(data, 0, 4);
+      return;
+    }
+    const Reservation first = world.reserve(world.probe());
+    world.receive(data, kAnySource, 4);
+    CHECK(data[0] == 1);
+    world.probe();
+    world.ireceive(data, first).wait();
+    CHECK(data[0] == 0);
+    CHECK_THROWS_AS(world.ireceive(data, first).wait(), BadInput);
+    world.receive(data, 1, kAnyTag);
+    CHECK(data[0] == 2);
+    CHECK(!world.iprobe());
+  };
+  run("mesh:2", program);
+}

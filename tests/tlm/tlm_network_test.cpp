@@ -76,6 +76,10 @@ class Board : public sc_core::sc_module {
   void check_refusals() {
     std::uint32_t word = 0;
     CHECK(access(0, kRead, 0x104, word) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    CHECK(access(0, kWrite, 0x28, word) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    const hw::RuleId absent{.channel = static_cast<unsigned>(NetworkConfig{}.channels)};
+    CHECK(post(0, {.kind = Kind::collective, .ticket = 99, .result_rule = absent.pack()}) ==
+          tlm::TLM_GENERIC_ERROR_RESPONSE);
     CHECK(access(0, kRead, 0, std::uint64_t{}) == tlm::TLM_BURST_ERROR_RESPONSE);
     CHECK(access(0, kWrite, dma::kEvent, dma::Event{}) == tlm::TLM_COMMAND_ERROR_RESPONSE);
     CHECK(access(0, kWrite, dma::kCollect, dma::Buffer{}) == tlm::TLM_GENERIC_ERROR_RESPONSE);
@@ -96,7 +100,11 @@ class Board : public sc_core::sc_module {
     CHECK(std::memcmp(&memory_[100], memory_.data(), 16) == 0);
     CHECK(memory_[116] == 116);
 
-    CHECK(post(0, {.from = {32, 8}, .peer = 1, .key = 4}) == kOk);
+    // A send leaves alone the `to` of a descriptor that served a receive before.
+    CHECK(post(0, {.from = {32, 8}, .to = {150, 8}, .peer = 1, .key = 4}) == kOk);
+    memory_[150] = 0;
+    next_event(0);
+    CHECK(memory_[150] == 0);
     const dma::Event arrival = next_event(1);
     CHECK(arrival.kind == dma::Event::Kind::arrived);
     CHECK(arrival.key == 4);
@@ -126,6 +134,9 @@ class Board : public sc_core::sc_module {
 };
 
 TEST_CASE("the TLM sockets move data and refuse bad accesses") {
+  const NetworkConfig heads_only{.topology = Topology::mesh({2}), .packet_flits = 1};
+  CHECK_THROWS_WITH(TlmNetwork("refused", heads_only),
+                    Catch::Matchers::StartsWith("packet-flits is 1"));
   Board board{"board"};
   sc_core::sc_start(1, sc_core::SC_US);
   CHECK(board.finished);

@@ -54,7 +54,8 @@ struct UserOp {
   bool commutative = true;
   /// right[i] = left[i] op right[i], over whole elements.
   std::function<void(std::span<const std::byte> left, std::span<std::byte> right)> combine;
-  /// Whether any rank may call `combine`, at any time. If not, the result goes unchecked.
+  /// Whether the checker may call `combine` on any rank's operands while this rank's call is under
+  /// way. If not, the result goes unchecked.
   bool replayable = true;
 };
 
@@ -89,7 +90,11 @@ struct Call {
   /// Rank r sends to rank (r + shift) mod p.
   int shift = 1;
 
+  bool operator==(const Call&) const = default;
+
   [[nodiscard]] bool reduces() const;
+  /// A scan or an exscan.
+  [[nodiscard]] bool scans() const;
   [[nodiscard]] bool has_root() const;
   /// False if a rank knows only the lengths of its own blocks.
   [[nodiscard]] bool all_know_the_counts() const;

@@ -62,6 +62,8 @@ struct NetworkConfig {
 
   /// Throws BadInput for a value out of range, or a combination that could deadlock.
   void validate() const;
+  /// The same, and packets must have room for a payload.
+  void validate_for_hosts() const;
 };
 
 /// What a host's software costs. Both the offloaded and the software path pay by the same rules.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "wormfold/call.hpp"
 #include "wormfold/hardware.hpp"
 #include "wormfold/network_config.hpp"
 #include "wormfold/topology.hpp"
@@ -93,6 +94,8 @@ class ChannelTable {
 
 /// The most trees that can speed a group up: beyond them, the host's port is the limit.
 int useful_trees(const NetworkConfig& network);
+/// What every member sends into a tree or a chain.
+std::size_t stream_bytes(const Call& call, int ranks);
 
 /// How many of a group's `trees` a stream of this many flits goes over.
 std::size_t stripes_worth_using(std::size_t flits, std::size_t trees);

@@ -34,6 +34,8 @@ using OnTrees = std::vector<Stripe>;
 struct BySchedules {
   const Algorithm* algorithm;
   const Group* group;
+  /// By rank, if the caller has them already.
+  std::span<const Schedule> built;
 };
 
 /// The steps of reproducible.hpp, on any path. The reference is the exact sum, rounded once.

@@ -9,6 +9,11 @@
 
 namespace wormfold {
 
+/// Of one call for each rank, or one for all.
+inline const Call& call_of(std::span<const Call> calls, int rank) {
+  return calls[calls.size() == 1 ? 0 : rank];
+}
+
 /// Every rank's output, bit for bit as the driver computes it. `calls` has one call for each rank,
 /// or one for all, and `inputs` has each rank's input.
 ///

@@ -67,6 +67,42 @@ struct Schedule {
   std::size_t scratch_bytes = 0;
 };
 
+/// Which steps may start, in one run of a schedule. `on_ready` gets them in the order of the list.
+class Dependencies {
+ public:
+  Dependencies() = default;
+  explicit Dependencies(const Schedule& schedule);
+
+  /// The steps that wait for nothing.
+  void start(const auto& on_ready) const {
+    for (std::uint32_t step = 0; step < steps_.size(); ++step) {
+      if (steps_[step].unfinished_before == 0) on_ready(step);
+    }
+  }
+  /// The steps that waited only for this one.
+  void finish(std::uint32_t step, const auto& on_ready) {
+    for (auto at = steps_[step].first_follower; at != kEnd; at = followers_[at].next) {
+      if (--steps_[followers_[at].step].unfinished_before == 0) on_ready(followers_[at].step);
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kEnd = ~std::uint32_t{0};
+
+  struct Waits {
+    std::uint32_t unfinished_before = 0;
+    std::uint32_t first_follower = kEnd;
+  };
+  /// Each step's followers are a list within one vector.
+  struct Follower {
+    std::uint32_t step;
+    std::uint32_t next;
+  };
+
+  std::vector<Waits> steps_;
+  std::vector<Follower> followers_;
+};
+
 /// The memory that a schedule runs on. Scratch need not be initialized.
 struct ScheduleBuffers {
   std::span<const std::byte> input;

@@ -1,32 +1,12 @@
 // Broadcasts that stay right though packets are lost. They run when they are asked for by name.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <string_view>
-#include <utility>
 
-#include "wormfold/hardware.hpp"
+#include "wormfold/path_names.hpp"
 
 namespace wormfold {
-
-enum class BroadcastProtocol : std::uint8_t { simple_multicast, push_pull, per_receiver };
-
-template <>
-inline constexpr std::array hw::names<BroadcastProtocol>{
-    std::pair{BroadcastProtocol::simple_multicast, std::string_view{"simple-multicast"}},
-    std::pair{BroadcastProtocol::push_pull, std::string_view{"push-pull"}},
-    std::pair{BroadcastProtocol::per_receiver, std::string_view{"per-receiver"}},
-};
-
-constexpr std::optional<BroadcastProtocol> broadcast_protocol(std::string_view algorithm) {
-  for (const auto& [protocol, name] : hw::names<BroadcastProtocol>) {
-    if (name == algorithm) return protocol;
-  }
-  return std::nullopt;
-}
 
 /// What those protocols have done on one rank, or on several.
 struct BroadcastCounters {

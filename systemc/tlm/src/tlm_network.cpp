@@ -22,7 +22,7 @@ TlmNetwork::TlmNetwork(const sc_core::sc_module_name& name, NetworkConfig config
       memory{"memory", config.topology.size()},
       interrupt{"interrupt", config.topology.size()},
       state_{std::make_unique<State>()} {
-  config.validate();
+  config.validate_for_hosts();
   state_->config = std::move(config);
   state_->fabric = load_fabric(state_->config);
   for (int node = 0; node < std::ssize(registers); ++node) {

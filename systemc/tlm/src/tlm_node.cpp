@@ -27,7 +27,10 @@ std::size_t register_bytes(std::uint64_t address) {
   if (address == dma::kPost) return sizeof(dma::Descriptor);
   if (address == dma::kEvent) return sizeof(dma::Event);
   if (address == dma::kCollect) return sizeof(dma::Buffer);
-  return address < dma::kPost && address % sizeof(std::uint32_t) == 0 ? sizeof(std::uint32_t) : 0;
+  const auto is_here = [&](const auto& named) {
+    return static_cast<std::uint64_t>(named.first) == address;
+  };
+  return std::ranges::any_of(hw::names<hw::Register>, is_here) ? sizeof(std::uint32_t) : 0;
 }
 
 }  // namespace
@@ -71,8 +74,9 @@ bool TlmNode::is_valid(const dma::Descriptor& descriptor) const {
   if (posted_.contains(descriptor.ticket)) return false;
   const Topology& topology = config_.topology;
   if (descriptor.kind == Kind::collective) {
-    return descriptor.channel < static_cast<unsigned>(config_.channels) &&
-           descriptor.result_rule >> hw::RuleId::bits == 0;
+    const auto channels = static_cast<unsigned>(config_.channels);
+    return descriptor.channel < channels && descriptor.result_rule >> hw::RuleId::bits == 0 &&
+           hw::RuleId::unpack(descriptor.result_rule).channel < channels;
   }
   if (descriptor.key >= TrafficSource::kKeys) return false;
   if (descriptor.kind == Kind::receive) return descriptor.peer < topology.size();
@@ -87,8 +91,12 @@ bool TlmNode::is_valid(const dma::Descriptor& descriptor) const {
 
 tlm::tlm_response_status TlmNode::post(const dma::Descriptor& descriptor) try {
   if (!is_valid(descriptor)) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-  auto from = TlmWindow::open(memory_, descriptor.from, tlm::TLM_READ_COMMAND);
-  auto to = TlmWindow::open(memory_, descriptor.to, tlm::TLM_WRITE_COMMAND);
+  const bool reads = descriptor.kind != Kind::receive;
+  const bool writes = descriptor.kind == Kind::receive || descriptor.kind == Kind::collective;
+  auto from =
+      TlmWindow::open(memory_, reads ? descriptor.from : dma::Buffer{}, tlm::TLM_READ_COMMAND);
+  auto to =
+      TlmWindow::open(memory_, writes ? descriptor.to : dma::Buffer{}, tlm::TLM_WRITE_COMMAND);
   if (!from || !to) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
 
   const auto key = static_cast<unsigned>(descriptor.key);
