@@ -16,9 +16,13 @@ struct PortLoad {
   std::size_t in = 0;
 };
 
+std::size_t smallest_block_of(const Call& call) {
+  if (call.collective == barrier) return 0;
+  return (call.counts.empty() ? call.count : std::ranges::min(call.counts)) * call.element_size();
+}
+
 PortLoad busiest_port(const Call& call, int ranks) {
-  const std::size_t smallest_block =
-      (call.counts.empty() ? call.count : std::ranges::min(call.counts)) * call.element_size();
+  const std::size_t smallest_block = smallest_block_of(call);
   const auto all_but = [&](std::size_t own) { return call.block_offset(ranks) - own; };
   switch (call.collective) {
     case barrier:
@@ -81,15 +85,19 @@ Cycles lower_bound_cycles(const Group& group, const Call& call) {
   if (group.size() == 1 || links == 0 || (call.collective != barrier && load.out == 0)) return 0;
 
   const auto flits = [&](std::size_t bytes) { return model.flits(static_cast<double>(bytes)); };
-  const double port = flits(load.out) + (network.host_full_duplex ? 0 : flits(load.in));
-  double on_a_link = flits(load.out) / group.topology().ports();
+  const auto through_a_node = [&](PortLoad bytes) {
+    return std::max(flits(bytes.out) + (network.host_full_duplex ? 0 : flits(bytes.in)),
+                    flits(bytes.out) / group.topology().ports() * network.link_cycles_per_flit);
+  };
+  double busiest = through_a_node(load);
   if (call.collective == alltoall && call.counts.empty()) {
     const double bytes =
         alltoall_blocks_per_link(layout) * static_cast<double>(call.block_bytes(0));
-    on_a_link = std::max(on_a_link, model.flits(bytes));
+    busiest = std::max(busiest, model.flits(bytes) * network.link_cycles_per_flit);
   }
-  return static_cast<Cycles>(model.t.startup + links * model.t.hop +
-                             std::max(port, on_a_link * network.link_cycles_per_flit));
+  // Other blocks pass through the busiest place while the farthest one travels.
+  const double farthest = links * model.t.hop + through_a_node({.out = smallest_block_of(call)});
+  return static_cast<Cycles>(model.t.startup + std::max(farthest, model.t.hop + busiest));
 }
 
 }  // namespace wormfold

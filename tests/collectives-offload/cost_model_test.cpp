@@ -69,17 +69,22 @@ TEST_CASE("Every estimate is finite and all ranks choose alike with counts of th
   }
 }
 
-TEST_CASE("The lower bound is a start-up and the longest way and the busiest port or cut") {
+TEST_CASE("The lower bound is a start-up and the longest way or the busiest port or cut") {
   const Group mesh = whole("mesh:8x8");
   CHECK(lower_bound_cycles(mesh, {}) == 100 + 14);
   CHECK(lower_bound_cycles(mesh, of_bytes(allreduce, 800)) == 100 + 14 + 100);
   CHECK(lower_bound_cycles(mesh, {.collective = broadcast, .count = 800, .root = 27}) == 208);
-  CHECK(lower_bound_cycles(mesh, of_bytes(allgather, 80)) == 100 + 14 + 63 * 10);
-  CHECK(lower_bound_cycles(mesh, of_bytes(alltoall, 80)) == 100 + 14 + 32 * 32 * 10 / 8);
-  CHECK(lower_bound_cycles(whole("hypercube:6"), of_bytes(alltoall, 80)) == 100 + 6 + 63 * 10);
+  CHECK(lower_bound_cycles(mesh, of_bytes(allgather, 80)) == 100 + 1 + 63 * 10);
+  CHECK(lower_bound_cycles(mesh, of_bytes(alltoall, 80)) == 100 + 1 + 32 * 32 * 10 / 8);
+  CHECK(lower_bound_cycles(whole("hypercube:6"), of_bytes(alltoall, 80)) == 100 + 1 + 63 * 10);
   CHECK(lower_bound_cycles(mesh, of_bytes(allreduce, 0)) == 0);
   CHECK(lower_bound_cycles(whole("mesh:1"), of_bytes(allreduce, 8)) == 0);
 
   const Group half_duplex{{.network = {.host_full_duplex = false}}};
-  CHECK(lower_bound_cycles(half_duplex, of_bytes(allreduce, 800)) == 100 + 6 + 200);
+  CHECK(lower_bound_cycles(half_duplex, of_bytes(allreduce, 800)) == 100 + 1 + 200);
+
+  // The near block arrives while the far one travels: the run takes 377 cycles.
+  const Group spread{{.network = {.topology = Topology::mesh({256})}},
+                     {node_at(0), node_at(1), node_at(255)}};
+  CHECK(lower_bound_cycles(spread, of_bytes(gather, 128)) == 100 + 255 + 16);
 }

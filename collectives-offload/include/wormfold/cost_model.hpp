@@ -112,8 +112,9 @@ Choice choose_software(const Group& group, const Call& call);
 /// Offload or the fastest software, for a call that the caller knows the hardware can run.
 Choice choose(const Group& group, const Call& call);
 
-/// One start-up, the longest way that data must travel, and the flits through the busiest host
-/// port or cut. It holds for offload too. With per-rank counts, pass the root's call.
+/// One start-up, and then one block over the longest way that data must travel, or the flits
+/// through the busiest host port or cut if they take longer. It holds for offload too. With
+/// per-rank counts, pass the root's call.
 Cycles lower_bound_cycles(const Group& group, const Call& call);
 
 }  // namespace wormfold

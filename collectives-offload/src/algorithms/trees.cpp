@@ -155,9 +155,10 @@ NeighborTree make_neighbor_tree(const Group& group, int root) {
 }
 
 std::shared_ptr<const NeighborTree> latest_neighbor_tree(const Group& group, int root) {
-  // Only the latest tree is kept: one for every root would take O(p^2) memory.
+  // Ranks may be in calls with different roots, but a tree for every root would take O(p^2) memory.
+  constexpr int kKept = 61;
   using Latest = std::shared_ptr<const NeighborTree>;
-  Latest& latest = group.layout().remember("neighbor tree", 0, [] { return Latest{}; });
+  Latest& latest = group.layout().remember("neighbor tree", root % kKept, [] { return Latest{}; });
   Latest tree = std::atomic_load(&latest);
   if (!tree || tree->root != root) {
     tree = std::make_shared<const NeighborTree>(make_neighbor_tree(group, root));
@@ -258,7 +259,7 @@ Estimate neighbor_reduce_cost(const CostModel& model, int root, double bytes) {
 
 NeighborTreeShape neighbor_tree_shape(const Group& group, int root) {
   return group.layout().remember("neighbor tree's shape", root,
-                                 [&] { return make_neighbor_tree(group, root).shape; });
+                                 [&] { return latest_neighbor_tree(group, root)->shape; });
 }
 
 TreeLinks ring_chain(const Group& group, int root, int rank) {
