@@ -297,7 +297,10 @@ class CollectiveOperation : public Operation {
     mark_ended();
     ++member_->collectives_ended;
     if (meeting_->checker) meeting_->checker->keep_input(member_->rank);
-    if (--meeting_->members_left == 0) host_.fabric.meetings.erase({group_.id, sequence_});
+    if (--meeting_->members_left == 0) {
+      host_.fabric.meetings.erase({group_.id, sequence_});
+      group_.schedules.trim(group_.layout);
+    }
     meeting_.reset();
     own_input_ = std::vector<std::byte>{};
     own_output_ = std::vector<std::byte>{};

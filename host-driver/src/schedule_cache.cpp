@@ -27,21 +27,21 @@ std::shared_ptr<Schedules> ScheduleCache::find(const Algorithm& algorithm, const
     entries_.splice(entries_.begin(), entries_, known);
     return known->schedules;
   }
-  make_room(group.size());
+  trim(group);
   auto schedules = std::make_shared<Schedules>(algorithm, group);
   // One member's call may say nothing of the others' counts, and its operator is not ours to keep.
   if (call.all_know_the_counts() && !call.user_op) entries_.push_front({call, schedules});
   return schedules;
 }
 
-void ScheduleCache::make_room(int ranks) {
+void ScheduleCache::trim(const Group& group) {
   constexpr std::size_t kMostCalls = 16;
   constexpr std::size_t kMostStepsPerRank = 256;
   std::size_t calls = 0;
   std::size_t steps = 0;
   entries_.remove_if([&](const Entry& entry) {
     steps += entry.schedules->steps();
-    return ++calls >= kMostCalls || steps > kMostStepsPerRank * ranks;
+    return ++calls > kMostCalls || steps > kMostStepsPerRank * group.size();
   });
 }
 

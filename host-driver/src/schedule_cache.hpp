@@ -39,14 +39,14 @@ class ScheduleCache {
  public:
   /// `call` is that of any member.
   std::shared_ptr<Schedules> find(const Algorithm& algorithm, const Group& group, const Call& call);
+  /// Forgets what is too old or too large to keep. A call under way holds its own.
+  void trim(const Group& group);
 
  private:
   struct Entry {
     Call call;
     std::shared_ptr<Schedules> schedules;
   };
-
-  void make_room(int ranks);
 
   /// The last used first.
   std::list<Entry> entries_;

@@ -21,7 +21,7 @@ namespace {
 /// The streams below it are the ranks' data.
 constexpr std::uint64_t kSkewStream = Topology::kMaxNodes;
 
-/// With scratch buffers and the reference's copies, a run takes up to 4 times its data.
+/// Leaves room for the scratch buffers of software algorithms and of their replay.
 void require_memory(const Call& call, int ranks) {
   const auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4);
   std::size_t bytes = 0;
