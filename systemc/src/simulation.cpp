@@ -98,6 +98,8 @@ class Simulation::Run {
     ranks_[id].finish();
     returned_[id] = true;
     if (++returns_ == ranks_.size()) kernel_.stop();
+    // SystemC looks for an ending thread from the newest on, so all end together in that order.
+    hosts_[id].suspend();
   }
 
   [[nodiscard]] std::string state_of(int id) const {
@@ -141,10 +143,6 @@ class Simulation::Run {
 
 Simulation::Simulation(NetworkConfig network, DriverConfig driver, RunOptions options)
     : network_{std::move(network)}, driver_{std::move(driver)}, options_{std::move(options)} {
-  network_.validate();
-  if (network_.longest_packet() < 2) {
-    throw BadInput{"packet-flits is 1; messages need at least 2, a head and a payload flit"};
-  }
   Cluster::validate(network_, driver_, options_.nodes);
   if (options_.observer != nullptr) options_.observer->accept(network_);
 }
