@@ -60,15 +60,14 @@ module wf_link_guard
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */
 
-  assign has_credit = credit_i.vc_valid || credit_i.from_fold.valid || credit_i.from_fan.valid;
+  assign has_credit = credit_i.vcs != '0 || credit_i.from_fold.valid || credit_i.from_fan.valid;
   assign has_backlog = read_q != write_q;
   assign pushes = !full_o && (is_flit(tag_i) || has_credit || has_backlog);
 
   // Fields without their valid bit may be unknown, and must not reach the CRC.
   always_comb begin
     word.credit = has_backlog ? backlog_q[read_q] : credit_i;
-    if (!word.credit.vc_valid) word.credit.vc = '0;
-    word.tag  = tag_i;
+    word.tag = tag_i;
     word.data = is_flit(tag_i) ? data_i : '0;
   end
 
@@ -98,13 +97,7 @@ module wf_link_guard
   assign tag_o = delivers ? delivered.tag : '0;
   assign data_o = delivered.data;
   assign credit_o = delivers ? delivered.credit : '0;
-  assign status_o = '{
-          vc: credit_i.vc,
-          vc_freed: credit_i.vc_valid,
-          delivers: delivers,
-          repeats: repeats,
-          dead: dead
-      };
+  assign status_o = '{freed_vcs: credit_i.vcs, delivers: delivers, repeats: repeats, dead: dead};
   assign busy_o = retry_busy || pushes || has_credit || pause_q != '0;
 
   always_ff @(posedge clk_i) begin

@@ -6,20 +6,22 @@
 module wf_node
   import wf_pkg::*;
 #(
-    parameter int Dims = 2,
+    parameter int Dims = 2,  // of the network
     parameter bit Hypercube = 0,  // one link for each dimension, not two
-    parameter int Vcs = 4,
-    parameter int VcDepth = 4,
-    parameter int FlitBits = 64,
+    parameter int Vcs = 4,  // virtual channels on each link, 1 to 8
+    parameter int VcDepth = 4,  // flits in each, at least 2
+    parameter int FlitBits = 64,  // a multiple of 64, up to 512
     parameter int Routing = 0,  // routing_e
     parameter int Switching = 0,  // switching_e
     parameter int Channels = 8,  // groups that can pass through this node
-    parameter int ChannelDepth = 16,
-    parameter bit FloatingPoint = 1,
-    parameter bit Multipliers = 1,
+    parameter int ChannelDepth = 16,  // flits in each collective queue
+    parameter bit FloatingPoint = 1,  // 0 leaves out the floating-point units
+    parameter bit Multipliers = 1,  // 0 leaves out OP_PROD
     parameter int RetryWindow = 0,  // words that each link keeps for retry; 0 trusts the wires
     localparam int Links = Hypercube ? Dims : 2 * Dims,
-    localparam int FrameBits = RetryWindow == 0 ? 1 : FrameFixedBits + 2 * $clog2(2 * RetryWindow)
+    localparam int FrameBits = RetryWindow == 0 ? 1 : FrameFixedBits + 2 * $clog2(2 * RetryWindow),
+    localparam int ProbeSets = int'(PROBE_PORT) + $clog2(Links + 1) + (Vcs > 1 ? $clog2(Vcs) : 1),
+    localparam int Queues = (((Links + 1) << $clog2(Vcs)) + 31) / 32 * 32
 ) (
     input  domains_t clk_i,
     input  logic     rst_i,
@@ -86,9 +88,9 @@ module wf_node
     output rule_id_t                   result_tid_o,
     output logic                       result_tlast_o,
 
-    // Each link's VCs, for counters and deadlock reports. They may be left open.
-    output probe_t                     probe_o           [Links],
-    output logic   [MaxVcs*MaxVcs-1:0] probe_wanted_vcs_o[Links]
+    // Sets of wf_router's queues, for counters and deadlock reports. They may be left open.
+    output logic [ProbeSets-1:0][Queues-1:0] probe_o,
+    output logic [      Vcs-1:0][Queues-1:0] probe_wanted_vcs_o
 );
 
   localparam int Ports = Links + 1;
@@ -108,15 +110,11 @@ module wf_node
   logic [FlitBits-1:0] injected_data;
   logic [Links-1:0][FlitBits-1:0] in_data, collective_data;
   logic [Ports-1:0][FlitBits-1:0] packet_data;
-  credit_t [Links-1:0] in_credit;
+  credit_t in_credit[Links];
   logic [Links-1:0][Vcs-1:0] vc_credit;
   rule_credit_t [Links-1:0] fold_credit, fan_credit;
-  logic [Ports-1:0] freed, router_wants;
-  logic [Ports-1:0][VcBits-1:0] freed_vc;
-  /* verilator lint_off UNUSEDSIGNAL */
-  probe_t [Ports-1:0] probe;
-  logic [Ports-1:0][MaxVcs*MaxVcs-1:0] wanted_vcs;
-  /* verilator lint_on UNUSEDSIGNAL */
+  logic [Ports-1:0] router_wants;
+  logic [Ports-1:0][Vcs-1:0] freed;
   logic [Links-1:0] paused, collective_may, collective_sends, replay_full, retry_busy;
   logic receive_full, remote_valid, remote_ready, rule_valid, packetizer_busy, share_busy;
   rule_write_t rule_write;
@@ -134,17 +132,14 @@ module wf_node
     credit_t out_credit, credit;
 
     assign in_credit[p] = credit;
-    assign vc_credit[p] = Vcs'(credit.vc_valid) << credit.vc;
+    assign vc_credit[p] = Vcs'(credit.vcs);
     assign out_tag = collective_tag[p] | packet_tag[p];
     assign out_data = collective_sends[p] ? collective_data[p] : packet_data[p];
     assign out_credit = '{
             from_fan: fan_credit[p],
             from_fold: fold_credit[p],
-            vc: freed_vc[p],
-            vc_valid: freed[p]
+            vcs: MaxVcs'(freed[p])
         };
-    assign probe_o[p] = probe[p];
-    assign probe_wanted_vcs_o[p] = wanted_vcs[p];
 
     if (RetryWindow == 0) begin : g_bare
       assign in_tag[p] = link_tag_i[p];
@@ -203,16 +198,15 @@ module wf_node
       .packet_flits_i(straps_i.packet_flits),
       .tag_i({injected_tag, in_tag}),
       .data_i({injected_data, in_data}),
-      .freed_o(freed),
-      .freed_vc_o(freed_vc),
+      .credit_o(freed),
       .tag_o(packet_tag),
       .data_o(packet_data),
       .credit_i(vc_credit),
       .paused_i({receive_full, paused | replay_full}),
       .taken_i({1'b0, collective_sends}),
       .wanted_o(router_wants),
-      .probe_o(probe),
-      .wanted_vcs_o(wanted_vcs)
+      .probe_o,
+      .wanted_vcs_o(probe_wanted_vcs_o)
   );
 
   wf_link_share #(
@@ -248,7 +242,7 @@ module wf_node
       .data_i(send_tdata_i),
       .tag_o(injected_tag),
       .data_o(injected_data),
-      .credit_i(Vcs'(freed[Host]) << freed_vc[Host]),
+      .credit_i(freed[Host]),
       .busy_o(packetizer_busy)
   );
 
@@ -334,7 +328,7 @@ module wf_node
   assign operand_tready_o = 1'(operand_room_o >> operand_tdest_i);
   assign busy_o.links = share_busy || retry_busy != '0;
   assign busy_o.router = router_wants != '0 || injected_tag.packet;
-  assign busy_o.host = packetizer_busy || freed[Host] || router_wants[Host] || remote_valid ||
-      rule_valid;
+  assign busy_o.host = packetizer_busy || freed[Host] != '0 || router_wants[Host] ||
+      remote_valid || rule_valid;
 
 endmodule

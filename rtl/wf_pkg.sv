@@ -190,6 +190,7 @@ package wf_pkg;
 
   // What travels beside a flit's data.
   typedef struct packed {
+    logic reserved;  // zero; whole words simulate faster
     logic [AddressBits-1:0] via;  // Valiant routing only: the intermediate node
     outlet_t sender;  // collective flits only
     rule_id_t lane;  // a collective flit's rule; a packet's VC is in the channel field
@@ -208,14 +209,12 @@ package wf_pkg;
   typedef struct packed {
     rule_credit_t from_fan;
     rule_credit_t from_fold;
-    logic [VcBits-1:0] vc;
-    logic vc_valid;
+    logic [MaxVcs-1:0] vcs;  // one slot of each
   } credit_t;
 
   // One port of a node that has link retry.
   typedef struct packed {
-    logic [VcBits-1:0] vc;
-    logic vc_freed;  // in this cycle; the credit reaches the wires later, and perhaps twice
+    logic [MaxVcs-1:0] freed_vcs;  // now; the credit reaches the wires later, and perhaps twice
     logic delivers;  // what is arriving is intact and new; the one output that follows an input
     logic repeats;  // the wires carry a flit or credits that they have carried before
     logic dead;
@@ -229,12 +228,13 @@ package wf_pkg;
     logic [PortBits-1:0] port;  // the one after the last link port leads to the host
   } route_t;
 
-  // One input port's VCs, for counters and deadlock reports.
-  typedef struct packed {
-    logic [31:0] wanted_ports;  // PortBits for each VC
-    logic [MaxVcs-1:0] ready;  // could send, if it won the switch
-    logic [MaxVcs-1:0] occupied;
-  } probe_t;
+  // What a router shows of its queues, for counters and deadlock reports: a set of them for each.
+  typedef enum logic [2:0] {
+    PROBE_OCCUPIED = 0,
+    PROBE_READY = 1,  // could send, if it won its output
+    PROBE_STARTED = 2,  // its packet's head has left
+    PROBE_PORT = 3  // and the next sets: the bits of its output, and then of a started one's VC
+  } probe_e;
 
   // ---- Clocks, straps and registers ----
 

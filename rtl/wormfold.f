@@ -19,7 +19,11 @@ interface/wf_depacketizer.sv
 interface/wf_packetizer.sv
 interface/wf_random_node.sv
 interface/wf_registers.sv
-router/wf_input_port.sv
+router/wf_adaptive_choice.sv
+router/wf_front_packets.sv
+router/wf_head_arbiter.sv
+router/wf_input_queues.sv
+router/wf_output_port.sv
 router/wf_route.sv
 router/wf_router.sv
 router/wf_vc_select.sv

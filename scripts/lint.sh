@@ -8,6 +8,7 @@ cd "$root"
 
 # These are compiled on first use, against a Verilated node.
 model_sources=(systemc/model/verilated_fabric.cpp systemc/model/signal_writer.cpp)
+pulsed_node=systemc/model/wf_pulsed_node.sv
 
 # The project's files that match any pattern, one on each line.
 files() {
@@ -22,6 +23,7 @@ verilate() {
 lint_rtl() {
   verilate wf_node --lint-only -Wall && verilate wf_network --lint-only -Wall &&
     verilate wf_node --lint-only -Wall -GRetryWindow=32 &&
+    verilate wf_pulsed_node --lint-only -Wall "$pulsed_node" &&
     verilate wf_node --lint-only -Wall -y waveforms/decoders \
       waveforms/decoders/wf_{decoder_pkg,node_decoder}.sv
 }
@@ -51,8 +53,8 @@ lint_cpp() {
 
 lint_models() {
   local node=$build/lint-node
-  verilate wf_node --cc --trace-fst --prefix Vnode --Mdir "$node" &&
-    files "${model_sources[@]}" | tidy -- -std=c++20 -I systemc/include \
+  verilate wf_pulsed_node "$pulsed_node" --cc --trace-fst --prefix Vnode --Mdir "$node" &&
+    files "${model_sources[@]}" | tidy -- -std=c++20 -DWORMFOLD_VCS=4 -I systemc/include \
       -I "$build/generated" -isystem "$node" -isystem "$(verilator --getenv VERILATOR_ROOT)/include"
 }
 

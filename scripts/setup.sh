@@ -111,7 +111,9 @@ build_for_users() {
     configure -DWORMFOLD_TESTS=$tests
   fi
   if [[ -x $build/bin/wormfold ]]; then
-    quietly compile --target wormfold_programs
+    # A build file that names a source which has since been removed cannot renew itself.
+    compile --target wormfold_programs &>/dev/null ||
+      { configure && quietly compile --target wormfold_programs; }
   else
     echo "Building into $build; the first time takes a few minutes" >&2
     compile --target wormfold_programs

@@ -24,8 +24,7 @@ module wf_mesh_router
     /* verilator lint_on UNUSEDSIGNAL */
     output flit_tag_t [Ports-1:0]               tag_o,
     output logic      [Ports-1:0][FlitBits-1:0] data_o,
-    output logic      [Ports-1:0]               freed_o,
-    output logic      [Ports-1:0][  VcBits-1:0] freed_vc_o,
+    output logic      [Ports-1:0][     Vcs-1:0] credit_o,
     input  logic                                host_full_i
 );
 
@@ -44,7 +43,7 @@ module wf_mesh_router
   for (genvar p = 0; p < Links; p++) begin : g_link
     assign tag[p] = Looped ? tag_o[p^1] : tag_i[p];
     assign data[p] = Looped ? data_o[p^1] : data_i[p];
-    assign credit[p] = Looped ? Vcs'(freed_o[p^1]) << freed_vc_o[p^1] : credit_i[p];
+    assign credit[p] = Looped ? credit_o[p^1] : credit_i[p];
   end
 
   /* verilator lint_off PINCONNECTEMPTY */
@@ -60,8 +59,7 @@ module wf_mesh_router
       .packet_flits_i(PacketFlitsBits'(Depth)),
       .tag_i(tag),
       .data_i(data),
-      .freed_o,
-      .freed_vc_o,
+      .credit_o,
       .tag_o,
       .data_o,
       .credit_i(credit),

@@ -22,16 +22,15 @@ module wf_timed_router
   /* verilator lint_off UNUSEDSIGNAL */
   flit_tag_t [Host:0] tag;
   logic [Host:0][63:0] data;
-  logic [Host:0] freed;
-  logic [Host:0][VcBits-1:0] freed_vc;
+  logic [Host:0][Vcs-1:0] credit;
   /* verilator lint_on UNUSEDSIGNAL */
-  logic [$bits(flit_tag_t)+64+VcBits:0] out_q;
+  logic [$bits(flit_tag_t)+64+Vcs-1:0] out_q;
   logic rst_q;
 
   always_ff @(posedge clk_i) begin
     rst_q <= rst_i;
     in_q <= $bits(in_q)'({in_q, serial_i});
-    out_q <= {tag[Host], data[Host], freed[Host], freed_vc[Host]};
+    out_q <= {tag[Host], data[Host], credit[Host]};
     serial_o <= ^out_q;
   end
 
@@ -48,8 +47,7 @@ module wf_timed_router
       .credit_i('0),
       .tag_o(tag),
       .data_o(data),
-      .freed_o(freed),
-      .freed_vc_o(freed_vc),
+      .credit_o(credit),
       .host_full_i(in_q.host_full)
   );
 

@@ -17,7 +17,7 @@ set_target_properties(wormfold_prebuild PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CM
 
 # The default nodes for meshes and tori of up to 2 dimensions, and hypercubes of up to 6.
 file(GLOB_RECURSE rtl CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/*.sv)
-file(GLOB wiring CONFIGURE_DEPENDS model/verilated_*)
+file(GLOB wiring CONFIGURE_DEPENDS model/verilated_* model/*.sv)
 add_custom_command(OUTPUT prebuilt.stamp
   COMMAND wormfold_prebuild mesh:2x2 hypercube:6
   COMMAND ${CMAKE_COMMAND} -E touch prebuilt.stamp

@@ -10,6 +10,19 @@ else()
 endif()
 include(Catch)
 
+# Verilates a top of the RTL into `target`. The runs are short, so compiling counts for more than
+# running. The other arguments are those of verilate(), and end with Verilator's own.
+function(wormfold_verilate target)
+  set(rtl ${PROJECT_SOURCE_DIR}/rtl)
+  # verilate() remembers the files that it found until its arguments change.
+  file(MD5 ${rtl}/wormfold.f file_list)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rtl}/wormfold.f)
+  verilate(${target}
+    INCLUDE_DIRS ${rtl} ${rtl}/alu ${rtl}/collective ${rtl}/common ${rtl}/interface ${rtl}/router
+    OPT_FAST -O0 OPT_SLOW -O0 OPT_GLOBAL -O0
+    ${ARGN} -Wall --output-split 0 -DWF_FILE_LIST=${file_list})
+endfunction()
+
 # One test program from the .cpp files of the calling folder, linked to the given targets.
 function(wormfold_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

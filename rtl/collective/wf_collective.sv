@@ -29,7 +29,7 @@ module wf_collective
     output flit_tag_t [Links-1:0]               tag_o,
     output logic      [Links-1:0][FlitBits-1:0] data_o,
     /* verilator lint_off UNUSEDSIGNAL */
-    input  credit_t   [Links-1:0]               credit_i,
+    input  credit_t                             credit_i[Links],
     /* verilator lint_on UNUSEDSIGNAL */
 
     output logic [Channels-1:0]    operand_room_o,
@@ -221,6 +221,10 @@ module wf_collective
   );
 
   assign sends_o = Links'(fold_exits | fan_exits);
-  assign busy_o  = fold_busy || fan_busy || rule_valid_i || returned_q != '0;
+
+  always_comb begin
+    busy_o = rule_valid_i || returned_q != '0;
+    if (fold_busy || fan_busy) busy_o = 1'b1;
+  end
 
 endmodule

@@ -91,8 +91,7 @@ module wf_fan
       .rst_i,
       .request_i(ready),
       .winner_o(channel),
-      .used_i(issues),
-      .stay_i(1'b0)
+      .used_i(issues)
   );
 
   assign issues = ready != '0 && (!valid_o || done_i);

@@ -27,6 +27,7 @@ module wf_rule_queues
 
   for (genvar i = 0; i < Inputs; i++) begin : g_input
     logic [$bits(outlet_t):0] mark;
+    rule_credit_t credit;
 
     wf_queues #(
         .Count(Channels),
@@ -47,8 +48,13 @@ module wf_rule_queues
         .pop_i(pop_i[i])
     );
 
+    always_comb begin
+      credit = '0;
+      if (pop_i[i]) credit = '{outlet: mark[$bits(outlet_t):1], valid: 1'b1};
+    end
+
     assign last_o[i]   = mark[0];
-    assign credit_o[i] = pop_i[i] ? '{outlet: mark[$bits(outlet_t):1], valid: 1'b1} : '0;
+    assign credit_o[i] = credit;
   end
 
 endmodule

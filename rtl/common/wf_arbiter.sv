@@ -9,8 +9,7 @@ module wf_arbiter #(
 
     input  logic [    Count-1:0] request_i,
     output logic [IndexBits-1:0] winner_o,
-    input  logic                 used_i,
-    input  logic                 stay_i      // with used_i: the winner's turn is not over
+    input  logic                 used_i
 );
 
   /* verilator lint_off PINCONNECTEMPTY */

@@ -12,8 +12,7 @@ module wf_round_robin #(
     input  logic [    Count-1:0] favored_i,  // read only among several requests
     output logic [    Count-1:0] grant_o,    // means nothing without a request
     output logic [IndexBits-1:0] winner_o,   // the index of grant_o's one bit
-    input  logic                 used_i,
-    input  logic                 stay_i      // with used_i: the winner's turn is not over
+    input  logic                 used_i
 );
 
   typedef logic [Count-1:0] set_t;
@@ -53,7 +52,7 @@ module wf_round_robin #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (used_i) first_q <= winner_o + IndexBits'(!stay_i);
+    if (used_i) first_q <= winner_o + 1'b1;
     if (rst_i) first_q <= '0;
   end
 

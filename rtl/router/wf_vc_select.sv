@@ -3,12 +3,11 @@
 module wf_vc_select
   import wf_pkg::*;
 #(
-    parameter int Vcs   = 4,
-    parameter int Links = 1   // each has an answer of its own
+    parameter int Vcs = 4
 ) (
-    input  logic [Links-1:0][   Vcs-1:0] usable_i,
-    input  logic [Links-1:0][   Vcs-1:0] empty_i,
-    output logic [Links-1:0][VcBits-1:0] vc_o       // means nothing if none is usable
+    input  logic [   Vcs-1:0] usable_i,
+    input  logic [   Vcs-1:0] empty_i,
+    output logic [VcBits-1:0] vc_o       // means nothing if none is usable
 );
 
   always_comb begin
@@ -19,14 +18,12 @@ module wf_vc_select
     lowest = 'x;
     vc_o = 'x;
     if (usable_i != '0) begin
-      for (int l = 0; l < Links; l++) begin
-        pool = usable_i[l] & (empty_i[l] | {Vcs{(usable_i[l] & empty_i[l]) == '0}});
-        // Shifts, not `pool & -pool`: synthesis cannot see through a carry chain.
-        later = pool << 1;
-        for (int s = 0; s < $clog2(Vcs - 1); s++) later |= later << (1 << s);
-        lowest  = MaxVcs'(Vcs'(pool & ~later));
-        vc_o[l] = {|(lowest & 8'hf0), |(lowest & 8'hcc), |(lowest & 8'haa)};
-      end
+      pool  = usable_i & (empty_i | {Vcs{(usable_i & empty_i) == '0}});
+      // Shifts, not `pool & -pool`: synthesis cannot see through a carry chain.
+      later = pool << 1;
+      for (int s = 0; s < $clog2(Vcs - 1); s++) later |= later << (1 << s);
+      lowest = MaxVcs'(Vcs'(pool & ~later));
+      vc_o   = {|(lowest & 8'hf0), |(lowest & 8'hcc), |(lowest & 8'haa)};
     end
   end
 

@@ -66,7 +66,7 @@ std::map<std::string, std::string> read_sources() {
       {"wormfold/hardware.hpp",
        read_resource(resources.generated_headers / "wormfold/hardware.hpp")}};
   for (const auto* name : {"verilated_fabric.cpp", "verilated_node.hpp", "verilated_probes.hpp",
-                           "verilated_region.hpp"}) {
+                           "verilated_region.hpp", "wf_pulsed_node.sv"}) {
     files[name] = read_resource(resources.model_sources / name);
   }
   for (const auto& entry : fs::recursive_directory_iterator{rtl}) {
@@ -75,19 +75,21 @@ std::map<std::string, std::string> read_sources() {
   return files;
 }
 
-Recipe recipe_for(const NetworkConfig& config) {
+Recipe recipe_for(const NetworkConfig& config, ModelKind kind) {
+  const std::string top = kind == ModelKind::traced ? "wf_node" : "wf_pulsed_node";
   const bool hypercube = config.topology.kind() == Topology::Kind::hypercube;
   Recipe recipe{
       .files = read_sources(),
       // clang-format off
       .arguments = {
-          "wf_pkg.sv", "wf_node.sv", "verilated_fabric.cpp",
-          "--top-module", "wf_node", "--prefix", "Vnode",
+          "wf_pkg.sv", top + ".sv", "verilated_fabric.cpp",
+          "--top-module", top, "--prefix", "Vnode",
           "--cc", "--exe", "--build", "-j", "2", "-o", "model.so", "-Wno-fatal",
           "-O3", "--x-assign", "fast", "--x-initial", "fast", "--output-split", "0",
           // Splitting functions costs speed, but the compiler is slow on those of wide flits.
           "--output-split-cfuncs", config.flit_bits > 64 ? "500" : "0",
           "-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -I..", "-LDFLAGS", "-shared",
+          "-CFLAGS", fmt::format("-DWORMFOLD_VCS={}", config.vcs),
           "-MAKEFLAGS", config.flit_bits > 64 ? "OPT_FAST=-O2" : "OPT_FAST=-O3",
           "-MAKEFLAGS", "OPT_GLOBAL=-O2"},
       // clang-format on
@@ -196,7 +198,7 @@ std::string read_resource(const fs::path& path) {
 }
 
 void* model_symbol(const NetworkConfig& config, ModelKind kind, const char* name) {
-  Recipe recipe = recipe_for(config);
+  Recipe recipe = recipe_for(config, kind);
   if (kind == ModelKind::traced) add_tracing(recipe);
   const fs::path prebuilt = find_resources().prebuilt_models / recipe.file_name();
   const fs::path file = fs::exists(prebuilt) ? prebuilt : build_in(user_cache(), recipe);
@@ -208,7 +210,7 @@ void* model_symbol(const NetworkConfig& config, ModelKind kind, const char* name
 }
 
 void prebuild_model(const NetworkConfig& config) {
-  const Recipe recipe = recipe_for(config);
+  const Recipe recipe = recipe_for(config, ModelKind::fast);
   const fs::path model = build_in(find_resources().prebuilt_models, recipe);
   for (const auto& entry : fs::directory_iterator{model.parent_path()}) {
     const bool same_label = entry.path().filename().string().starts_with(recipe.label + '-');

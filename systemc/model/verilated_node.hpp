@@ -13,6 +13,9 @@
 #include "Vnode___024root.h"
 #include "wormfold/fabric.hpp"
 
+/// What Vnode::eval does, without its bookkeeping for threads that Verilator itself starts.
+void Vnode___024root___eval(Vnode___024root* pins);
+
 namespace wormfold {
 
 using Pins = Vnode___024root;
@@ -25,7 +28,7 @@ inline constexpr bool kRetry = sizeof(Pins::link_frame_i) > kLinks;
 
 inline constexpr auto kPacketFlit = hw::FlitTag{.packet = true}.pack();
 inline constexpr auto kCollectiveFlit = hw::FlitTag{.collective = true}.pack();
-inline constexpr auto kVcCredit = hw::Credit{.vc_valid = true}.pack();
+inline constexpr auto kVcCredit = hw::Credit{.vcs = (1U << hw::kMaxVcs) - 1}.pack();
 inline constexpr auto kRuleCredits =
     hw::Credit{.from_fan = {.valid = true}, .from_fold = {.valid = true}}.pack();
 
@@ -55,6 +58,7 @@ class VerilatedNode {
     clocks_ = (1U << hw::Domains::bits) - 1;
     pulse();
     pins_->rst_i = 0;
+    model_->eval();
     clocks_ = 0;
   }
 
@@ -111,18 +115,23 @@ class VerilatedNode {
     clocks_ |= reached.pack();
   }
 
-  /// A rising edge, and then the falling one with nothing offered any more.
+  /// One clock edge, after which nothing is offered any more.
   void pulse() {
     Pins& pins = *pins_;
     pins.clk_i = clocks_;
-    model_->eval();
-
+#if VM_TRACE
+    // A waveform shows wf_node at the top, so its clocks need an evaluation to fall.
+    Vnode___024root___eval(&pins);
     pins.clk_i = 0;
+#else
+    pins.edge_i ^= 1;
+#endif
+    Vnode___024root___eval(&pins);
+    clocks_ = pins.busy_o;
+
     for (int p = 0; p < kLinks; ++p) pins.link_tag_i[p] = pins.link_credit_i[p] = 0;
     for (int p = 0; kRetry && p < kLinks; ++p) pins.link_frame_i[p] = 0;
     if (std::exchange(driven_, false)) set_host_pins(pins, {});
-    model_->eval();
-    clocks_ = pins.busy_o;
   }
 
   /// A bit for each port that sends something.

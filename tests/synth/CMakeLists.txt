@@ -6,11 +6,9 @@ set(rtl ${PROJECT_SOURCE_DIR}/rtl)
 
 add_library(example_top STATIC)
 target_compile_options(example_top PRIVATE -w)
-verilate(example_top PREFIX Vexample TOP_MODULE wf_example
+wormfold_verilate(example_top PREFIX Vexample TOP_MODULE wf_example
   SOURCES ${rtl}/wf_pkg.sv ${synth}/example/wf_example_host.sv ${synth}/example/wf_example.sv
-  INCLUDE_DIRS ${rtl} ${rtl}/alu ${rtl}/collective ${rtl}/common ${rtl}/interface ${rtl}/router
-  OPT_FAST -O0 OPT_SLOW -O0 OPT_GLOBAL -O0
-  VERILATOR_ARGS -Wall --output-split 0)
+  VERILATOR_ARGS)
 get_target_property(generated example_top INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(example_top SYSTEM INTERFACE ${generated})
 

@@ -157,7 +157,6 @@ def meaningful(pins: Pins, outputs: Widths) -> Pins:
     for link, (tag, data, credit) in enumerate(links):
         fields = TYPES["flit_tag_t"].unpack(tag) | TYPES["credit_t"].unpack(credit)
         fields["data"] = data if fields["packet"] or fields["collective"] else 0
-        fields["vc"] *= fields["vc_valid"]
         seen |= {f"link {link} {name}": value for name, value in fields.items()}
     return seen
 

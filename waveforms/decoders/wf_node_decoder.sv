@@ -6,6 +6,8 @@ module wf_node_decoder
     parameter int Dims = 2,
     parameter int FlitBits = 64,
     parameter int Links = 4,
+    parameter int Vcs = 4,
+    parameter int Queues = 32,
     localparam int Ports = Links + 2
 ) (
     /* verilator tracing_off */
@@ -19,7 +21,8 @@ module wf_node_decoder
     input flit_tag_t  [Ports-1:0]                  collective_tag_i,
     input logic       [Ports-1:0][   FlitBits-1:0] collective_data_i,
     /* verilator lint_off UNUSEDSIGNAL */
-    input probe_t     [  Links:0]                  probe_i
+    input logic       [Queues-1:0]                 occupied_i,
+    input logic       [Queues-1:0]                 ready_i
     /* verilator tracing_on */
 );
 
@@ -34,8 +37,8 @@ module wf_node_decoder
     if (p <= Links) begin : g_router
       assign packet_tag = packet_tag_i[p];
       assign packet_data = packet_data_i[p];
-      assign occupied = probe_i[p].occupied;
-      assign blocked = occupied & ~probe_i[p].ready;
+      assign occupied = MaxVcs'(occupied_i[p<<$clog2(Vcs)+:Vcs]);
+      assign blocked = occupied & ~MaxVcs'(ready_i[p<<$clog2(Vcs)+:Vcs]);
     end else begin : g_no_router
       assign {packet_tag, packet_data, occupied, blocked} = '0;
     end
@@ -61,7 +64,9 @@ endmodule
 bind wf_node wf_node_decoder #(
     .Dims(Dims),
     .FlitBits(FlitBits),
-    .Links(Links)
+    .Links(Links),
+    .Vcs(Vcs),
+    .Queues(Queues)
 ) decoded (
     .clk_i,
     .rst_i,
@@ -76,7 +81,8 @@ bind wf_node wf_node_decoder #(
       collective_tag
     }),
     .collective_data_i({result_tdata_o, FlitBits'(0), collective_data}),
-    .probe_i(probe)
+    .occupied_i(probe_o[wf_pkg::PROBE_OCCUPIED]),
+    .ready_i(probe_o[wf_pkg::PROBE_READY])
 );
 
 bind wf_fold wf_fold_decoder #(

@@ -2,15 +2,13 @@ add_library(whole_networks STATIC)
 target_link_libraries(whole_networks PUBLIC wormfold_libsystemc)
 target_compile_options(whole_networks PRIVATE -w)
 
-# wf_network as one SystemC model. The runs are short, so compiling counts for more than running.
+# wf_network as one SystemC model.
 function(verilate_network prefix)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" STAND_INS)
   set(rtl ${PROJECT_SOURCE_DIR}/rtl)
-  verilate(whole_networks SYSTEMC PREFIX ${prefix} TOP_MODULE wf_network
+  wormfold_verilate(whole_networks SYSTEMC PREFIX ${prefix} TOP_MODULE wf_network
     SOURCES ${rtl}/wf_pkg.sv ${arg_STAND_INS} ${rtl}/wf_network.sv
-    INCLUDE_DIRS ${rtl} ${rtl}/alu ${rtl}/collective ${rtl}/common ${rtl}/interface ${rtl}/router
-    OPT_FAST -O0 OPT_SLOW -O0 OPT_GLOBAL -O0
-    VERILATOR_ARGS -Wall --output-split 0 --pins-bv 65 ${arg_UNPARSED_ARGUMENTS})
+    VERILATOR_ARGS --pins-bv 65 ${arg_UNPARSED_ARGUMENTS})
 endfunction()
 
 verilate_network(Vmesh -GRadix0=3 -GRadix1=2)
