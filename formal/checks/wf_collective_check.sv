@@ -1,3 +1,5 @@
+/* verilator lint_off UNUSEDSIGNAL */
+/* verilator lint_off PINCONNECTEMPTY */
 module wf_collective_check
   import wf_pkg::*;
 #(
@@ -13,7 +15,7 @@ module wf_collective_check
     input logic        [      Links-1:0] open_i,
     input logic        [      Links-1:0] sends_o,
     input flit_tag_t   [      Links-1:0] tag_o,
-    input credit_t     [      Links-1:0] credit_i,
+    input credit_t                       credit_i[Links],
     input logic        [   Channels-1:0] operand_room_o,
     input logic                          operand_push_i,
     input logic        [ChannelBits-1:0] operand_channel_i
@@ -91,6 +93,8 @@ module wf_collective_check
   end
 
 endmodule
+/* verilator lint_on UNUSEDSIGNAL */
+/* verilator lint_on PINCONNECTEMPTY */
 
 bind wf_collective wf_collective_check #(
     .Links(Links),

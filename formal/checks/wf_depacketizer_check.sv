@@ -1,3 +1,4 @@
+/* verilator lint_off PINNOCONNECT */
 module wf_depacketizer_check
   import wf_pkg::*;
 #(
@@ -31,6 +32,7 @@ module wf_depacketizer_check
   end
 
 endmodule
+/* verilator lint_on PINNOCONNECT */
 
 bind wf_depacketizer wf_depacketizer_check #(
     .Vcs(Vcs),

@@ -1,3 +1,4 @@
+/* verilator lint_off UNUSEDSIGNAL */
 module wf_dispatch_check
   import wf_pkg::*;
 #(
@@ -60,5 +61,6 @@ module wf_dispatch_check
   end
 
 endmodule
+/* verilator lint_on UNUSEDSIGNAL */
 
 bind wf_dispatch wf_dispatch_check #(.Links(Links)) u_check (.*);

@@ -1,4 +1,6 @@
 // Unlike the other checks, this one looks inside: the ring of results has no ports.
+/* verilator lint_off UNUSEDSIGNAL */
+/* verilator lint_off PINCONNECTEMPTY */
 module wf_fold_check
   import wf_pkg::*;
 #(
@@ -76,6 +78,8 @@ module wf_fold_check
   end
 
 endmodule
+/* verilator lint_on UNUSEDSIGNAL */
+/* verilator lint_on PINCONNECTEMPTY */
 
 bind wf_fold wf_fold_check #(
     .Channels(Channels),

@@ -1,3 +1,4 @@
+/* verilator lint_off UNUSEDSIGNAL */
 module wf_link_guard_check
   import wf_pkg::*;
 (
@@ -12,5 +13,6 @@ module wf_link_guard_check
   end
 
 endmodule
+/* verilator lint_on UNUSEDSIGNAL */
 
 bind wf_link_guard wf_link_guard_check u_check (.*);

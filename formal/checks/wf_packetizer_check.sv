@@ -1,3 +1,4 @@
+/* verilator lint_off PINNOCONNECT */
 module wf_packetizer_check
   import wf_pkg::*;
 #(
@@ -32,6 +33,7 @@ module wf_packetizer_check
   end
 
 endmodule
+/* verilator lint_on PINNOCONNECT */
 
 bind wf_packetizer wf_packetizer_check #(
     .Vcs(Vcs),

@@ -19,25 +19,12 @@ module wf_queues_check #(
 );
 
   logic [Count-1:0] pushed, popped, some, full;
-  logic [MarkBits+DataBits-1:0] word;
-  logic leaves;
 
   assign pushed = push_i ? Count'(1'b1) << push_queue_i : '0;
   assign popped = pop_i ? Count'(1'b1) << read_queue_i : '0;
 
-  wf_follower #(
-      .Lanes(Count),
-      .Depth(Depth),
-      .Bits (MarkBits + DataBits)
-  ) u_follower (
-      .in_i(pushed),
-      .word_i({mark_i, data_i}),
-      .out_i(popped),
-      .some_o(some),
-      .full_o(full),
-      .leaves_o(leaves),
-      .word_o(word),
-      .*
+  wf_order_check #(Count, Depth, MarkBits + DataBits) order (
+      clk_i, rst_i, pushed, {mark_i, data_i}, popped, {Count{mark_o, data_o}}, some, full
   );
 
   always_ff @(posedge clk_i) begin
@@ -45,8 +32,6 @@ module wf_queues_check #(
       if (push_i) given_push_has_room : assert ((pushed & ~full) != '0);
       if (pop_i) given_pop_has_word : assert ((popped & some) != '0);
       occupied_is_exact : assert (occupied_o == some);
-      if (leaves) data_keeps_order : assert ({mark_o, data_o} == word);
-      leaves_full_queues : cover (leaves && full == '1);
     end
   end
 

@@ -8,12 +8,11 @@ module wf_round_robin_check #(
     input logic [    Count-1:0] favored_i,
     input logic [    Count-1:0] grant_o,
     input logic [IndexBits-1:0] winner_o,
-    input logic                 used_i,
-    input logic                 stay_i
+    input logic                 used_i
 );
 
-  logic [Count-1:0][Count-1:0] passed_q;  // who has had a whole turn while each rival waited
-  logic [Count-1:0] grant, rivals, passed_a_waiter, staying_q;
+  logic [Count-1:0][Count-1:0] passed_q;  // who has had a turn while each rival waited
+  logic [Count-1:0] grant, rivals, passed_a_waiter;
 
   always_comb begin
     grant = Count'(1'b1) << winner_o;
@@ -24,18 +23,15 @@ module wf_round_robin_check #(
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      passed_q  <= '0;
-      staying_q <= '0;
+      passed_q <= '0;
     end else if (used_i) begin
-      staying_q <= stay_i ? grant : '0;
       for (int i = 0; i < Count; i++) begin
         if (!rivals[i] || grant[i]) passed_q[i] <= '0;
-        else if (!stay_i) passed_q[i] <= passed_q[i] | grant;
+        else passed_q[i] <= passed_q[i] | grant;
       end
       given_grant_was_requested : assert (request_i != '0);
       winner_requests : assert (grant_o == grant && (grant & rivals) != '0);
       nobody_passes_twice : assert ((grant & passed_a_waiter) == '0);
-      if ((staying_q & rivals) != '0) turn_is_kept : assert (grant == staying_q);
       wins_after_all_others : cover ((passed_q[winner_o] | grant) == '1);
     end
   end

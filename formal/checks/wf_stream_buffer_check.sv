@@ -16,31 +16,17 @@ module wf_stream_buffer_check #(
 
   localparam int Bits = UserBits + DataBits;
 
-  logic some, full, leaves;
-  logic [Bits-1:0] word;
+  logic some, full;
 
   wf_stream_check #(Bits) stream (clk_i, rst_i, valid_o, ready_i, {user_o, data_o});
-
-  wf_follower #(
-      .Depth(2),
-      .Bits (Bits)
-  ) u_follower (
-      .in_i(push_i),
-      .word_i({user_i, data_i}),
-      .out_i(valid_o && ready_i),
-      .some_o(some),
-      .full_o(full),
-      .leaves_o(leaves),
-      .word_o(word),
-      .*
+  wf_order_check #(1, 2, Bits) order (
+      clk_i, rst_i, push_i, {user_i, data_i}, valid_o && ready_i, {user_o, data_o}, some, full
   );
 
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
       given_push_has_room : assert (!(push_i && full_o));
       flags_are_exact : assert (valid_o == some && full_o == full);
-      if (leaves) data_keeps_order : assert ({user_o, data_o} == word);
-      leaves_full_buffer : cover (leaves && full);
     end
   end
 

@@ -15,7 +15,7 @@ module wf_tree_node
     input flit_tag_t        tag_i,
     input logic      [63:0] data_i,
     input logic             open_i,
-    input credit_t          credit_i,
+    input credit_t          credit_i[1],
 
     input logic        operand_push_i,
     input logic [63:0] operand_i,

@@ -14,7 +14,7 @@ module wf_follower #(
 
     output logic [Lanes-1:0] some_o,
     output logic [Lanes-1:0] full_o,
-    output logic             leaves_o,
+    output logic [Lanes-1:0] leaves_o,
     output logic [ Bits-1:0] word_o
 );
 
@@ -39,11 +39,11 @@ module wf_follower #(
       .*
   );
 
-  assign leaves_o = (out_i & lane_q) != '0 && ahead_q == '0;
+  assign leaves_o = ahead_q == '0 ? out_i & lane_q : '0;
 
   always_ff @(posedge clk_i) begin
     if ((out_i & lane_q) != '0) ahead_q <= ahead_q - 1'b1;
-    if (leaves_o) lane_q <= '0;
+    if (leaves_o != '0) lane_q <= '0;
     if (lane_q == '0 && picks) begin
       lane_q <= in_i;
       word_o <= word_i;

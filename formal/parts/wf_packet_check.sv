@@ -1,5 +1,7 @@
 // The sender's side of a link that carries packets: each VC runs head, body, tail, and no flit goes
 // without a credit.
+/* verilator lint_off UNUSEDSIGNAL */
+/* verilator lint_off PINCONNECTEMPTY */
 module wf_packet_check
   import wf_pkg::*;
 #(
@@ -47,3 +49,5 @@ module wf_packet_check
   end
 
 endmodule
+/* verilator lint_on UNUSEDSIGNAL */
+/* verilator lint_on PINCONNECTEMPTY */

@@ -270,7 +270,7 @@ bool receive_from_link(Dut& dut, Dice& dice, Streams& streams, int link,
     *wire = {held.back(), true};
     held.pop_back();
   }
-  dut["credit_i"].put(credit, link);
+  dut["credit_i"].element(link).put(credit);
   if (const auto tag = dut["tag_o"].as<hw::FlitTag>(link); tag.collective) {
     const int way = int{tag.sender.second};
     REQUIRE(streams.target(tag.sender.rule, way) == hw::Target{0U + link, tag.lane});

@@ -11,16 +11,14 @@ void serve_in_turn(Dut& dut, Dice& dice, bool has_classes) {
   for (int cycle = 0, start = 0; cycle < kCycles; ++cycle) {
     const Word requests = dice.sends() ? dice.bits(count) : bit_at(dice.below(count));
     const bool used = requests != 0 && dice.takes();
-    const bool stays = dice.percent(30);
     dut["request_i"].set(requests);
     dut["used_i"].set(used);
-    dut["stay_i"].set(stays);
     const Word favored = has_classes ? dice.bits(count) & dice.word() : 0;
     if (has_classes) dut["favored_i"].set(favored);
     dut.settle();
     const int winner = next_in((requests & favored) != 0 ? requests & favored : requests, start);
     if (requests != 0) REQUIRE(dut["winner_o"].get() == Word(winner));
-    if (used) start = stays ? winner : winner + 1;
+    if (used) start = winner + 1;
     dut.tick();
   }
 }

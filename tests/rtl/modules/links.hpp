@@ -54,7 +54,7 @@ class PacketSender {
   std::vector<int> credits_;
 };
 
-/// The receiving end of a link: it frees a slot of one VC at a time.
+/// The receiving end of a link: it may free a slot of each VC in one cycle.
 class PacketBuffers {
  public:
   explicit PacketBuffers(int vcs) : held_(vcs) {}
@@ -64,12 +64,14 @@ class PacketBuffers {
 
   /// The credit wires for this cycle.
   Word drain(Dice& dice) {
-    Word occupied = 0;
-    for (std::size_t vc = 0; vc < held_.size(); ++vc) occupied |= Word{held_[vc] > 0} << vc;
-    if (occupied == 0 || !dice.takes()) return 0;
-    const int vc = next_in(occupied, dice.below(held_.size()));
-    --held_[vc];
-    return bit_at(vc);
+    if (!dice.takes()) return 0;
+    Word freed = 0;
+    for (int vc = 0; int& held : held_) {
+      const bool frees = held > 0 && (dice.never_stalls() || dice.coin());
+      held -= int{frees};
+      freed |= Word{frees} << vc++;
+    }
+    return freed;
   }
 
  private:

@@ -76,7 +76,7 @@ struct Node {
     const auto tag = dut["link_tag_i"].element(number).as<hw::FlitTag>();
     const auto credit = dut["link_credit_i"].element(number).as<hw::Credit>();
     return {.collective = tag.collective || credit.from_fold.valid || credit.from_fan.valid,
-            .router = tag.packet || credit.vc_valid};
+            .router = tag.packet || credit.vcs != 0};
   }
 
   Dut dut;

@@ -188,13 +188,11 @@ struct GuardedTraffic {
     }
     hw::Credit credit;
     if (more && std::ssize(credits) < dut.parameter("Slots") && dice.takes()) {
-      credit.vc_valid = dice.coin();
+      credit.vcs = dice.coin() ? dice.bits(hw::kMaxVcs) : 0;
       credit.from_fan = {dice.any<hw::Outlet>(), dice.coin()};
       credit.from_fold = {dice.any<hw::Outlet>(), dice.coin()};
     }
-    if (credit.vc_valid) credit.vc = dice.bits(hw::kVcBits);
     if (is_valid(credit)) credits.push_back(credit);
-    if (!credit.vc_valid) credit.vc = dice.bits(hw::kVcBits);
     dut["tag_i"].put(tag);
     dut["data_i"].set(dice.word());
     dut["credit_i"].put(credit);
@@ -205,7 +203,7 @@ struct GuardedTraffic {
     const auto status = dut["status_o"].as<hw::LinkStatus>();
     const auto credit = dut["credit_o"].as<hw::Credit>();
     REQUIRE(status.delivers == (dut["tag_o"].get() != 0 || is_valid(credit)));
-    REQUIRE(status.vc_freed == dut["credit_i"].as<hw::Credit>().vc_valid);
+    REQUIRE(status.freed_vcs == dut["credit_i"].as<hw::Credit>().vcs);
     if (dut["tag_o"].get() != 0) {
       REQUIRE_FALSE(flits.empty());
       REQUIRE(std::pair{dut["tag_o"].get(), dut["data_o"].get()} == flits.front());
@@ -219,7 +217,7 @@ struct GuardedTraffic {
   }
 
   static bool is_valid(const hw::Credit& credit) {
-    return credit.vc_valid || credit.from_fan.valid || credit.from_fold.valid;
+    return credit.vcs != 0 || credit.from_fan.valid || credit.from_fold.valid;
   }
 
   std::deque<std::pair<Word, Word>> flits;

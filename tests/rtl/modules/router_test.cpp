@@ -1,176 +1,259 @@
-#include <map>
+#include <algorithm>
 
-#include "links.hpp"
+#include "router_rules.hpp"
 
 namespace wormfold::rtl {
 namespace {
 
-/// wf_router in the middle of a mesh or hypercube, with a sender and a receiver on every port. The
-/// assertions check each head's turn.
+/// Straps for any place in a network that suits the router's parameters.
+RouterSetup any_setup(const Dut& dut, Dice& dice, bool prefers_rings) {
+  RouterSetup setup{.hypercube = dut.parameter("Hypercube") != 0,
+                    .vcs = dut.parameter("Vcs"),
+                    .depth = dut.parameter("Depth"),
+                    .routing = hw::Routing(dut.parameter("Routing")),
+                    .switching = hw::Switching(dut.parameter("Switching"))};
+  const int vcs_for_rings = setup.routing == hw::Routing::dor        ? 2
+                            : setup.routing == hw::Routing::adaptive ? 3
+                                                                     : 4;
+  setup.shape.wraps = prefers_rings && !setup.hypercube && setup.vcs >= vcs_for_rings;
+  setup.shape.backwards = dice.coin();
+  const int dims = dut.parameter("Dims");
+  for (int d = 0; d < dims; ++d) {
+    setup.shape.radices.push_back(setup.hypercube ? 2 : 3 + dice.below(dims > 4 ? 2 : 5));
+  }
+  setup.here = setup.shape.any_address(dice);
+  const bool wormhole = setup.switching == hw::Switching::wormhole;
+  setup.packet_flits = wormhole ? 3 * setup.depth : 2 + dice.below(setup.depth - 1);
+  return setup;
+}
+
+/// Resets wf_router, puts a sender and a receiver on every port, and holds all its outputs to
+/// RouterRules in every cycle.
 class RouterBench {
  public:
-  RouterBench(Dut& dut, Dice& dice) : dut_{dut}, dice_{dice} {
-    shape_.strap(dut);
-    dut["address_i"].set(here_);
-    dut["packet_flits_i"].set(longest_);
+  RouterBench(Dut& dut, Dice& dice, RouterSetup setup)
+      : dut_{dut}, dice_{dice}, setup_{std::move(setup)} {
+    setup_.shape.strap(dut);
+    dut["address_i"].set(setup_.here);
+    dut["packet_flits_i"].set(setup_.packet_flits);
     dut.reset();
   }
 
-  /// Returns the packet's number.
-  unsigned add(int port, int vc, unsigned destination, int flits, unsigned via = 0) {
+  void add(int input, int vc, unsigned destination, int flits, unsigned via) {
     std::vector<Word> words(flits);
     for (Word& word : words) word = dice_.word();
     auto head = dice_.any<hw::PacketHead>();
-    head.offset = packets_++;
     head.destination = destination;
     words[0] = head.pack();
-    senders_[port].add(vc, words, via);
-    under_way_[head.offset] = {{words.begin(), words.end()}, via};
-    return head.offset;
+    if (!setup_.may_arrive(input, {{.via = via, .lane = {.channel = 0U + vc}}, words[0]})) return;
+    senders_[input].add(vc, words, via);
+    flits_left_ += flits;
   }
 
-  void add_random_packets(int count) {
-    while (count > 0) {
-      const int port = dice_.below(ports_);
-      const unsigned destination = shape_.any_address(dice_);
-      if (!valiant_ && port < links_ && lies_behind(port, destination)) continue;
-      add(port, dice_.below(vcs_), destination, 1 + dice_.below(longest_),
-          valiant_ ? shape_.any_address(dice_) : 0);
-      --count;
+  void add_for_host(int input, int vc, int flits) {
+    add(input, vc, setup_.here, flits, setup_.here);
+  }
+
+  /// Half go to one place, so that queues fill and one output sends many heads.
+  void add_random_packets(int flits) {
+    const unsigned hot_spot = setup_.shape.any_address(dice_);
+    while (flits_left_ < flits) {
+      const auto any = [&] { return dice_.coin() ? hot_spot : setup_.shape.any_address(dice_); };
+      const int input = dice_.below(ports_), vc = dice_.below(setup_.vcs);
+      const int length = dice_.coin() ? 1 : 1 + dice_.below(setup_.packet_flits);
+      const unsigned destination = any();
+      add(input, vc, destination, length, dice_.percent(20) ? setup_.here : any());
     }
   }
 
-  void run(bool with_interference) {
-    for (; !under_way_.empty(); ++cycle_) {
-      REQUIRE(cycle_ < kMostCycles);
-      if (with_interference) {
-        dut_["paused_i"].set(dice_.takes() ? 0 : dice_.word());
-        dut_["taken_i"].set(dice_.takes() ? 0 : dice_.word());
+  /// Others take and pause the outputs as often as the receivers stall.
+  void step() {
+    const Word paused = dice_.takes() ? 0 : dice_.word(), taken = dice_.takes() ? 0 : dice_.word();
+    dut_["paused_i"].set(paused);
+    dut_["taken_i"].set(taken);
+    std::vector<PacketFlit> arrivals;
+    std::vector<Word> returned(ports_), freed(ports_);
+    for (int p = 0; p < ports_; ++p) {
+      drive(p, arrivals.emplace_back(senders_[p].next(dice_)));
+      if (p == setup_.host()) continue;
+      dut_["credit_i"].field(p, setup_.vcs).set(returned[p] = receivers_[p].drain(dice_));
+    }
+    dut_.settle();
+
+    const Word wanted = rules_.ask(paused);
+    REQUIRE(dut_["wanted_o"].get() == wanted);
+    check_probes();
+    for (int p = 0; p < ports_; ++p) {
+      if ((wanted & ~taken & bit_at(p)) == 0) {
+        REQUIRE(dut_["tag_o"].field(p, hw::FlitTag::bits).get() == 0);
+        continue;
       }
-      for (int p = 0; p < ports_; ++p) send(p);
-      dut_.settle();
-      for (int p = 0; p < ports_; ++p) receive(p);
-      dut_.tick();
+      const auto [input, vc, flit] = rules_.send(p);
+      receive(p, flit);
+      freed[input] |= bit_at(vc);
+      senders_[input].credit(vc);
+      passages.push_back({cycle_, input, vc});
+    }
+    for (int p = 0; p < ports_; ++p) {
+      REQUIRE(dut_["credit_o"].field(p, setup_.vcs).get() == freed[p]);
+      rules_.arrive(p, arrivals[p]);
+      rules_.credit(p, returned[p]);
+    }
+    dut_.tick();
+    ++cycle_;
+  }
+
+  void run() {
+    while (flits_left_ > 0) {
+      REQUIRE(cycle_ < kMostCycles);
+      step();
     }
   }
 
-  [[nodiscard]] int links() const { return links_; }
-  [[nodiscard]] unsigned here() const { return here_; }
-
+  /// A flit has left this queue.
   struct Passage {
-    int head_cycle;
-    int tail_cycle;
+    int cycle;
+    int input;
+    int vc;
   };
-  std::map<unsigned, Passage> passages;
+  std::vector<Passage> passages;
 
  private:
-  struct Packet {
-    std::deque<Word> words;
-    unsigned via;
-  };
-
-  [[nodiscard]] bool lies_behind(int link, unsigned address) const {
-    const int dim = hypercube_ ? link : link / 2;
-    const int offset = shape_.coordinate(address, dim) - shape_.coordinate(here_, dim);
-    return hypercube_ ? offset != 0 : link % 2 == 0 ? offset > 0 : offset < 0;
-  }
-
   // The further words of a wide flit repeat the first, each with its number added.
-  void send(int port) {
-    const auto [tag, data] = senders_[port].next(dice_);
-    dut_["tag_i"].put(tag, port);
-    for (int w = 0; w < words_; ++w) dut_["data_i"].field(port * words_ + w, 64).set(data + w);
+  void drive(int input, const PacketFlit& flit) {
+    dut_["tag_i"].put(flit.tag, input);
+    const Pin data = dut_["data_i"].field(input, 64 * words_);
+    for (int w = 0; w < words_; ++w) data.field(w, 64).set(flit.data + w);
   }
 
-  void receive(int port) {
-    if (dut_["freed_o"].bit(port)) {
-      senders_[port].credit(dut_["freed_vc_o"].field(port, hw::kVcBits).get());
+  void receive(int output, const PacketFlit& flit) {
+    REQUIRE(dut_["tag_o"].field(output, hw::FlitTag::bits).get() == flit.tag.pack());
+    const Pin data = dut_["data_o"].field(output, 64 * words_);
+    for (int w = 0; w < words_; ++w) REQUIRE(data.field(w, 64).get() == flit.data + w);
+    receivers_[output].fill(flit.tag.lane.channel);
+    --flits_left_;
+  }
+
+  void check_probes() const {
+    const int stride = int(std::bit_ceil(0U + setup_.vcs));
+    const int set_bits = (ports_ * stride + 31) / 32 * 32;
+    const int port_bits = int(std::bit_width(ports_ - 1U));
+    const Pin probes = dut_["probe_o"], wanted_vcs = dut_["wanted_vcs_o"];
+    for (const RouterRules::Queue& queue : rules_.queues()) {
+      const auto read = [&](const Pin& sets, auto first, int count = 1) {
+        Word value = 0;
+        for (int b = 0; b < count; ++b) {
+          value |= Word{sets.bit((int(first) + b) * set_bits + queue.input * stride + queue.vc)}
+                   << b;
+        }
+        return value;
+      };
+      const auto expect = [&](const char* probe, Word found, Word expected) {
+        if (found == expected) return;
+        FAIL("cycle " << cycle_ << ", input " << queue.input << ", VC " << queue.vc << ": " << probe
+                      << " is " << found << ", not " << expected);
+      };
+      expect("occupied", read(probes, hw::Probe::occupied), !queue.flits.empty());
+      expect("ready", read(probes, hw::Probe::ready), queue.open != 0);
+      expect("started", read(probes, hw::Probe::started), queue.started);
+      if (!queue.started && queue.flits.empty()) continue;
+      expect("port", read(probes, hw::Probe::port, port_bits), queue.port);
+      const Word vc = read(probes, int(hw::Probe::port) + port_bits, std::countr_zero(0U + stride));
+      expect("VCs", queue.started ? bit_at(int(vc)) : read(wanted_vcs, 0, setup_.vcs), queue.vcs);
     }
-    const auto tag = dut_["tag_o"].as<hw::FlitTag>(port);
-    if (tag.first && !wormhole_ && port < links_) {
-      REQUIRE(depth_ - receivers_[port].held(tag.lane.channel) >= longest_);
-    }
-    if (port < links_) dut_["credit_i"].field(port, vcs_).set(receivers_[port].drain(dice_));
-    if (!tag.packet) {
-      REQUIRE(tag.pack() == 0);
-      return;
-    }
-    receivers_[port].fill(tag.lane.channel);
-    const Pin data = dut_["data_o"].field(port, 64 * words_);
-    unsigned& number = owners_[{port, tag.lane.channel}];
-    if (tag.first) number = hw::PacketHead::unpack(data.get()).offset;
-    Packet& packet = under_way_.at(number);
-    for (int w = 0; w < words_; ++w) REQUIRE(data.field(w, 64).get() == packet.words.front() + w);
-    REQUIRE(tag.via == packet.via);
-    packet.words.pop_front();
-    REQUIRE(tag.last == packet.words.empty());
-    if (tag.first) passages[number].head_cycle = cycle_;
-    passages[number].tail_cycle = cycle_;
-    if (tag.last) under_way_.erase(number);
   }
 
   Dut& dut_;
   Dice& dice_;
-  bool hypercube_ = dut_.parameter("Hypercube") != 0;
-  bool valiant_ = hw::Routing(dut_.parameter("Routing")) == hw::Routing::valiant;
-  bool wormhole_ = hw::Switching(dut_.parameter("Switching")) == hw::Switching::wormhole;
-  int links_ = dut_.parameter("Dims") * (hypercube_ ? 1 : 2);
-  int ports_ = links_ + 1;
-  int vcs_ = dut_.parameter("Vcs");
-  int depth_ = dut_.parameter("Depth");
+  RouterSetup setup_;
+  int ports_ = setup_.ports();
   int words_ = dut_.parameter("FlitBits") / 64;
-  int longest_ = wormhole_ ? 3 * depth_ : std::max(2, depth_ - 1);
-  Shape shape_{.radices = std::vector<int>(dut_.parameter("Dims"), hypercube_ ? 2 : 3),
-               .backwards = dice_.coin()};
-  unsigned here_ = 0b0101 & low_bits(shape_.shift(shape_.dims()));
-  std::vector<PacketSender> senders_ = std::vector(ports_, PacketSender{vcs_, depth_});
-  std::vector<PacketBuffers> receivers_ = std::vector(ports_, PacketBuffers{vcs_});
-  std::map<unsigned, Packet> under_way_;
-  std::map<std::pair<int, unsigned>, unsigned> owners_;
-  unsigned packets_ = 0;
+  RouterRules rules_{setup_};
+  std::vector<PacketSender> senders_ = std::vector(ports_, PacketSender{setup_.vcs, setup_.depth});
+  std::vector<PacketBuffers> receivers_ = std::vector(ports_, PacketBuffers{setup_.vcs});
+  int flits_left_ = 0;
   int cycle_ = 0;
 };
 
-TEST_CASE("The router delivers each packet whole, on a VC of its own", "[wf_router]") {
+TEST_CASE("The router keeps the allocation rules in every cycle, after a reset in any cycle",
+          "[wf_router]") {
   on_each("wf_router", [](Dut& dut, Dice& dice) {
-    RouterBench bench{dut, dice};
-    bench.add_random_packets(200);
-    bench.run(true);
+    for (const bool rings : {true, false}) {
+      RouterBench interrupted{dut, dice, any_setup(dut, dice, !rings)};
+      interrupted.add_random_packets(200);
+      for (int cycles = 1 + dice.below(40); cycles > 0; --cycles) interrupted.step();
+
+      RouterBench bench{dut, dice, any_setup(dut, dice, rings)};
+      bench.add_random_packets(800);
+      bench.run();
+    }
   });
 }
 
-/// The first line of models.txt: wormhole switching in one dimension.
-Dut router_in_a_line() {
-  return {variants_of("wf_router").front(), 1};
-}
+TEST_CASE("A quiet input is served in every 16th run of heads while crowded links flood its output",
+          "[wf_router]") {
+  for (const Variant& variant : variants_of("wf_router")) {
+    DYNAMIC_SECTION(variant.name) {
+      Dut dut{variant, 1};
+      Dice dice{1, {100, 100}};
+      const RouterSetup setup = any_setup(dut, dice, false);
+      const int period = 16 * setup.run(), quiet = setup.host();
+      RouterBench bench{dut, dice, setup};
+      for (int link = 0; link < setup.host(); ++link) {
+        for (int i = 0; i < 4 * period; ++i) bench.add_for_host(link, i % setup.vcs, 1);
+      }
+      for (int cycle = 0; cycle < period / 2; ++cycle) bench.step();
+      const int asked = int(bench.passages.size());
+      for (int i = 0; i < 3 * setup.run(); ++i) bench.add_for_host(quiet, 0, 1);
+      for (int cycle = 0; cycle < 3 * period; ++cycle) bench.step();
 
-TEST_CASE("A packet keeps its output until its tail, and the next follows at once", "[wf_router]") {
-  Dut dut = router_in_a_line();
-  Dice dice{1, {100, 100}};
-  RouterBench bench{dut, dice};
-  for (int port = 0; port <= bench.links(); ++port) bench.add(port, 0, bench.here(), 6);
-  bench.run(false);
-  for (const auto& [port, passage] : bench.passages) {
-    CHECK(passage.head_cycle == 1 + 6 * int(port));
-    CHECK(passage.tail_cycle == passage.head_cycle + 5);
+      // The output sends a head in every cycle, so waits in heads are waits in cycles.
+      int longest = 0, wait = 0;
+      for (int i = asked; i < std::ssize(bench.passages); ++i) {
+        wait = bench.passages[i].input == quiet ? 0 : wait + 1;
+        longest = std::max(longest, wait);
+      }
+      CHECK(longest >= 15 * setup.run());
+      CHECK(longest <= 15 * setup.run() + 2 * (setup.ports() - 1));
+    }
   }
 }
 
-TEST_CASE("A head for a held output lets the input's other VCs pass", "[wf_router]") {
-  for (const int blocked_vc : {0, 1}) {
-    Dut dut = router_in_a_line();
-    Dice dice{1, {100, 100}};
-    RouterBench bench{dut, dice};
-    const unsigned onwards = bench.here() + 1;
-    bench.add(1, 0, bench.here(), 1);  // an input's first packet has no regard for held outputs
-    bench.add(1, 0, onwards, 1);
-    bench.run(false);
-    const unsigned holder = bench.add(0, 0, bench.here(), 12);
-    bench.add(1, blocked_vc, bench.here(), 1);
-    unsigned passer = 0;
-    for (int i = 0; i < 4; ++i) passer = bench.add(1, 1 - blocked_vc, onwards, 1);
-    bench.run(false);
-    CHECK(bench.passages[passer].tail_cycle < bench.passages[holder].tail_cycle - 4);
+/// The first line of models.txt, which has wormhole switching, in the middle of a line of three.
+struct RouterInALine {
+  Dut dut{variants_of("wf_router").front(), 1};
+  Dice dice{1, {100, 100}};
+  RouterSetup setup = [this] {
+    RouterSetup line = any_setup(dut, dice, false);
+    line.shape.radices = {3};
+    line.here = 1;
+    return line;
+  }();
+  RouterBench bench{dut, dice, setup};
+};
+
+TEST_CASE_METHOD(RouterInALine,
+                 "A packet keeps its output until its tail, and the next follows at once",
+                 "[wf_router]") {
+  for (int input = 0; input < setup.ports(); ++input) bench.add_for_host(input, 0, 6);
+  bench.run();
+  REQUIRE(bench.passages.size() == 18);
+  for (int flit = 0; const auto& passage : bench.passages) {
+    CHECK(passage.input == flit / 6);
+    CHECK(passage.cycle == ++flit);
+  }
+}
+
+TEST_CASE_METHOD(RouterInALine, "A head for a held output lets the input's other VCs pass",
+                 "[wf_router]") {
+  const int blocked_vc = GENERATE(0, 1);
+  bench.add_for_host(0, 0, 12);
+  bench.add_for_host(1, blocked_vc, 1);
+  for (int i = 0; i < 4; ++i) bench.add(1, 1 - blocked_vc, setup.here + 1, 1, 0);
+  bench.run();
+  REQUIRE(bench.passages.size() == 17);
+  for (const auto& [cycle, input, vc] : bench.passages) {
+    if (input == 1) CHECK((vc == blocked_vc ? cycle == 13 : cycle <= 5));
   }
 }
 

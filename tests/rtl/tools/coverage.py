@@ -21,7 +21,7 @@ LEAST_VERILATOR = 5.052  # 5.006 counts 0 for many blocks that do run
 LINES_AND_TOGGLES = "--coverage-line --coverage-toggle --coverage-max-width 64"
 RETURN_IN_BRANCH = re.compile(r"(?<=[):]) +return [^;]*;")
 MARKED_RETURN = r" begin if ($c1(1)) begin end \g<0> end"
-RETURNING = {"wf_combiner", "wf_fan", "wf_input_port", "wf_routes"}
+RETURNING = {"wf_combiner", "wf_fan", "wf_routes"}
 
 Points = dict[tuple[str, int, str], bool]  # by file, line and name: was it hit?
 
