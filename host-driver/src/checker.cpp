@@ -42,14 +42,8 @@ void MessageChecker::require_all_received() const {
 
 void CollectiveChecker::called(int rank, const Call& call, std::span<const std::byte> input) {
   calls_[rank] = call;
-  inputs_[rank] = input;
+  inputs_[rank].assign(input.begin(), input.end());
   --inputs_missing_;
-}
-
-void CollectiveChecker::keep_input(int rank) {
-  if (reference_ || !copies_[rank].empty()) return;
-  copies_[rank].assign(inputs_[rank].begin(), inputs_[rank].end());
-  inputs_[rank] = copies_[rank];
 }
 
 void CollectiveChecker::ended(int rank, std::span<const std::byte> output, const SharedGroup& group,
@@ -92,9 +86,10 @@ void CollectiveChecker::make_reference(int rank, const SharedGroup& group, const
     }
     execution = std::move(stripes);
   }
-  reference_.emplace(calls_, inputs_, execution);
+  const std::vector<std::span<const std::byte>> inputs{inputs_.begin(), inputs_.end()};
+  reference_.emplace(calls_, inputs, execution);
   calls_.clear();
-  copies_.clear();
+  inputs_.clear();
 }
 
 }  // namespace wormfold::driver

@@ -41,13 +41,10 @@ class MessageChecker {
 /// One collective. Outputs that come before the last input wait for it.
 class CollectiveChecker {
  public:
-  explicit CollectiveChecker(int ranks)
-      : calls_(ranks), inputs_(ranks), copies_(ranks), inputs_missing_{ranks} {}
+  explicit CollectiveChecker(int ranks) : calls_(ranks), inputs_(ranks), inputs_missing_{ranks} {}
 
-  /// `input` must stay as it is until `keep_input`.
+  /// Copies `input`, so that a fault that overwrites it cannot change the reference too.
   void called(int rank, const Call& call, std::span<const std::byte> input);
-  /// Copies the rank's input, if it is still needed.
-  void keep_input(int rank);
   /// Throws Mismatch, perhaps about a rank that ended earlier.
   void ended(int rank, std::span<const std::byte> output, const SharedGroup& group,
              const Route& route, bool reproducible);
@@ -56,8 +53,7 @@ class CollectiveChecker {
   void make_reference(int rank, const SharedGroup& group, const Route& route, bool reproducible);
 
   std::vector<Call> calls_;
-  std::vector<std::span<const std::byte>> inputs_;
-  std::vector<std::vector<std::byte>> copies_;
+  std::vector<std::vector<std::byte>> inputs_;
   int inputs_missing_;
   std::vector<std::pair<int, std::vector<std::byte>>> early_outputs_;
   std::optional<Reference> reference_;

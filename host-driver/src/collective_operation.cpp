@@ -30,7 +30,7 @@ class CollectiveOperation : public Operation {
     return meeting_ && broadcast_protocol(path.algorithm) ? text + absentees() : text;
   }
 
-  void join(Blocking blocking) {
+  void join() {
     sequence_ = member_->collectives_started++;
     auto& meeting = host_.fabric.meetings[{group_.id, sequence_}];
     if (!meeting) {
@@ -44,8 +44,6 @@ class CollectiveOperation : public Operation {
     agrees_ = meeting_->join(member_->rank, intent_);
     if (auto& checker = meeting_->checker; checker && agrees_) {
       checker->called(member_->rank, intent_.call, input_);
-      // Otherwise nothing can write the input before this operation ends.
-      if (blocking == Blocking::no || overlap(input_, output_)) checker->keep_input(member_->rank);
     }
 
     member_->turns.emplace_back(guarded([this] { begin(); }));
@@ -296,7 +294,6 @@ class CollectiveOperation : public Operation {
     error = std::move(failure);
     mark_ended();
     ++member_->collectives_ended;
-    if (meeting_->checker) meeting_->checker->keep_input(member_->rank);
     if (--meeting_->members_left == 0) {
       host_.fabric.meetings.erase({group_.id, sequence_});
       group_.schedules.trim(group_.layout);
@@ -331,8 +328,7 @@ class CollectiveOperation : public Operation {
 }  // namespace
 
 Request start_collective(const std::shared_ptr<Membership>& member, Intent intent,
-                         std::span<const std::byte> input, std::span<std::byte> output,
-                         Blocking blocking) {
+                         std::span<const std::byte> input, std::span<std::byte> output) {
   Engine& engine = *member->host.engine;
   const bool needs_capabilities =
       may_offload(intent.algorithm) || broadcast_protocol(intent.algorithm);
@@ -345,7 +341,7 @@ Request start_collective(const std::shared_ptr<Membership>& member, Intent inten
     capabilities = hw::Capabilities::unpack(engine.device().read(hw::Register::capabilities));
   }
   Request request = engine.open(operation);
-  operation->join(blocking);
+  operation->join();
   engine.advance();
   return request;
 }

@@ -8,13 +8,9 @@
 
 namespace wormfold::driver {
 
-/// Whether the program waits for a call at once, and so cannot touch its buffers meanwhile.
-enum class Blocking : std::uint8_t { no, yes };
-
 /// Starts one member's part in a collective, whose call and buffers are valid.
 Request start_collective(const std::shared_ptr<Membership>& member, Intent intent,
-                         std::span<const std::byte> input = {}, std::span<std::byte> output = {},
-                         Blocking blocking = Blocking::no);
+                         std::span<const std::byte> input = {}, std::span<std::byte> output = {});
 
 /// How the ranges of a reproducible sum are joined, given how the sum itself should run.
 std::string range_algorithm(const std::string& algorithm);

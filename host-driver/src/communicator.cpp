@@ -12,7 +12,6 @@
 namespace wormfold {
 namespace {
 
-using driver::Blocking;
 using driver::Intent;
 using driver::Membership;
 using driver::Purpose;
@@ -44,23 +43,6 @@ bool ignores_output(const Call& call, int rank) {
   using enum Collective;
   return call.collective == barrier || (call.collective == exscan && rank == 0) ||
          ((call.collective == reduce || call.collective == gather) && rank != call.root);
-}
-
-Request start_call(const std::shared_ptr<Membership>& member, const Call& call,
-                   std::span<const std::byte> input, std::span<std::byte> output,
-                   const CallOptions& options, Blocking blocking) {
-  Intent intent = intent_of(*member, Purpose::run, call, options);
-  const int rank = member->rank;
-  if (ignores_input(call, rank)) input = {};
-  if (ignores_output(call, rank)) output = {};
-  const auto require = [&](std::string_view buffer, std::size_t has, std::size_t needs) {
-    if (has == needs) return;
-    throw BadInput{fmt::format("{} needs an {} of {} bytes at rank {}, but it has {}",
-                               intent.describe(), buffer, needs, rank, has)};
-  };
-  require("input", input.size(), call.input_bytes(rank, member->group->size()));
-  require("output", output.size(), call.output_bytes(rank, member->group->size()));
-  return start_collective(member, std::move(intent), input, output, blocking);
 }
 
 }  // namespace
@@ -101,12 +83,22 @@ const std::vector<NodeId>& Communicator::nodes() const {
 
 Request Communicator::start(const Call& call, std::span<const std::byte> input,
                             std::span<std::byte> output, const CallOptions& options) {
-  return start_call(membership_, call, input, output, options, Blocking::no);
+  Intent intent = intent_of(*membership_, Purpose::run, call, options);
+  if (ignores_input(call, rank())) input = {};
+  if (ignores_output(call, rank())) output = {};
+  const auto require = [&](std::string_view buffer, std::size_t has, std::size_t needs) {
+    if (has == needs) return;
+    throw BadInput{fmt::format("{} needs an {} of {} bytes at rank {}, but it has {}",
+                               intent.describe(), buffer, needs, rank(), has)};
+  };
+  require("input", input.size(), call.input_bytes(rank(), size()));
+  require("output", output.size(), call.output_bytes(rank(), size()));
+  return start_collective(membership_, std::move(intent), input, output);
 }
 
 Path Communicator::run(const Call& call, std::span<const std::byte> input,
                        std::span<std::byte> output, const CallOptions& options) {
-  Request request = start_call(membership_, call, input, output, options, Blocking::yes);
+  Request request = start(call, input, output, options);
   request.wait();
   return request.path();
 }

@@ -32,6 +32,20 @@ TEST_CASE("the checker catches an input that changes during a nonblocking collec
   CHECK_THAT(failure_of<Mismatch>("mesh:2", program), ContainsSubstring("element 499"));
 }
 
+TEST_CASE("the checker catches an input that is overwritten during a blocking collective") {
+  std::vector<Numbers> inputs(2, Numbers(500, 1));
+  const auto program = [&](Rank& rank) {
+    if (rank.id() == 1) {
+      rank.compute(5000);
+      inputs[0].back() = 7;
+    }
+    Numbers sum(500);
+    rank.world().allreduce(inputs[rank.id()], sum, Op::sum, {"offload"});
+  };
+  CHECK_THAT(failure_of<Mismatch>("mesh:2", program),
+             ContainsSubstring("element 499: expected 2, actual 8"));
+}
+
 TEST_CASE("a user's operator is not called after its own call has ended") {
   int late_calls = 0;
   const auto program = [&](Rank& rank) {
