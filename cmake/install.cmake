@@ -58,11 +58,13 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/installed-wrappers/ DESTINATION bin
                    WORLD_EXECUTE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/models DESTINATION lib/wormfold FILES_MATCHING PATTERN *.so)
 install(DIRECTORY rtl systemc/model sweeps waveforms DESTINATION share/wormfold
-  PATTERN CMakeLists.txt EXCLUDE)
+  PATTERN CMakeLists.txt EXCLUDE PATTERN README.md EXCLUDE)
 install(DIRECTORY host-driver/examples systemc/examples DESTINATION share/wormfold
   PATTERN CMakeLists.txt EXCLUDE)
-install(DIRECTORY docs DESTINATION share/doc/wormfold)
-install(FILES README.md DESTINATION share/doc/wormfold)
+# The pages lie as they do in the checkout, so that their links hold.
+install(DIRECTORY docs DESTINATION share/doc/wormfold COMPONENT manual)
+install(FILES README.md DESTINATION share/doc/wormfold COMPONENT manual)
+install(FILES waveforms/README.md DESTINATION share/doc/wormfold/waveforms COMPONENT manual)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(wormfold-config-version.cmake COMPATIBILITY SameMinorVersion)
