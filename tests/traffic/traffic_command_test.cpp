@@ -124,6 +124,21 @@ TEST_CASE("traffic stops at the cycle limit") {
   CHECK(printed.number("/simulated_cycles") == 700);
 }
 
+TEST_CASE("a load that fails does not cost the runs before it") {
+  const std::string common = "--warmup 0 --cycles 300 --max-cycles 350 ";
+  const auto curve = traffic(common + "--loads 0.2,0.1,0.9");
+  CHECK(curve.status == 3);
+  CHECK(curve.json("/status") == "cycle-limit");
+  CHECK(curve.json("/curve") == traffic(common + "--loads 0.1,0.2").json("/curve"));
+  CHECK(real(curve, "/curve/1/offered_load") == 0.2);
+  CHECK_THAT(run_command("traffic " + common + "--loads 0.2,0.9").out, ContainsSubstring("0.2000"));
+
+  const auto search = traffic(common + "--find-saturation");
+  CHECK(search.status == 3);
+  CHECK(real(search, "/search/0/offered_load") == 0.5);
+  CHECK(search.out.find("saturation_load") == std::string::npos);
+}
+
 TEST_CASE("traffic that cannot run is refused with the reason") {
   const auto [arguments, reason] = GENERATE(table<std::string, std::string>({
       {"--pattern transpose --topology mesh:4x8", "power of four nodes, but mesh:4x8 has 32"},

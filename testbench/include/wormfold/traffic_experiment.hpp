@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -62,7 +63,10 @@ struct LoadPoint {
 LoadPoint measure_at(TrafficExperiment experiment, double load, Totals& totals);
 
 /// Finds the highest load that does not saturate, to within 1% of the channel-load bound. Returns
-/// every run, by rising load. The experiment's own load plays no part.
-std::vector<LoadPoint> search_saturation(const TrafficExperiment& experiment, Totals& totals);
+/// every run, by rising load. The experiment's own load plays no part. `on_point` gets each run as
+/// it ends, so that a later one that throws loses none.
+std::vector<LoadPoint> search_saturation(
+    const TrafficExperiment& experiment, Totals& totals,
+    const std::function<void(const LoadPoint&)>& on_point = {});
 
 }  // namespace wormfold

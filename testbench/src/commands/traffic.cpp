@@ -7,6 +7,7 @@
 #include "commands/traffic_report.hpp"
 #include "wormfold/cli/command.hpp"
 #include "wormfold/cli/common_options.hpp"
+#include "wormfold/errors.hpp"
 #include "wormfold/traffic_experiment.hpp"
 
 namespace wormfold::cli {
@@ -59,20 +60,35 @@ class TrafficCommand : public Command {
     result.line("traffic", fmt::format("{}, in packets of {} flits, on {} with {} routing",
                                        name_of(experiment_.pattern), network.longest_packet(),
                                        network.topology.name(), name_of(network.routing)));
-    if (find_saturation_) {
-      report_search(search_saturation(experiment_, result.totals), result);
-    } else if (!loads_.empty()) {
-      std::vector<LoadPoint> points;
-      for (const double load : loads_)
-        points.push_back(measure_at(experiment_, load, result.totals));
-      std::ranges::sort(points, {}, &LoadPoint::load);
-      report_curve(points, result);
+    if (find_saturation_ || !loads_.empty()) {
+      run_several(result);
     } else {
       report_run(experiment_.load, measure(experiment_, result.totals), result);
     }
   }
 
  private:
+  /// The runs that ended are reported even if a later one fails.
+  void run_several(Result& result) const {
+    std::vector<LoadPoint> points;
+    const auto keep = [&](const LoadPoint& point) {
+      points.insert(std::ranges::upper_bound(points, point.load, {}, &LoadPoint::load), point);
+    };
+    const std::string key = find_saturation_ ? "search" : "curve";
+    try {
+      if (find_saturation_) {
+        search_saturation(experiment_, result.totals, keep);
+      } else {
+        for (const double load : loads_) keep(measure_at(experiment_, load, result.totals));
+      }
+    } catch (const Error&) {
+      if (!points.empty()) report_points(key, points, result);
+      throw;
+    }
+    if (find_saturation_) report_saturation(points, result);
+    report_points(key, points, result);
+  }
+
   void apply_booksim_config(Options& options, Result& result) const {
     const auto left_out = booksim::apply_config(*booksim_config_, options, experiment_);
     const auto list = [&](std::string_view label, const std::vector<std::string>& keys) {

@@ -85,6 +85,24 @@ const LoadPoint* highest_stable(const std::vector<LoadPoint>& points) {
   return highest;
 }
 
+}  // namespace
+
+void report_run(double load, const TrafficResult& measured, Result& result) {
+  result.saturated = measured.saturated;
+  result.line("status", measured.saturated ? "saturated: latency grows with the length of the run"
+                                           : "stable");
+  report_load("offered_load", "offered load", load, result);
+  report_load("created_load", "created load", measured.created_load, result);
+  report_load("accepted_load", "accepted load", measured.accepted_load, result);
+  report_load("channel_load_bound", "channel bound", measured.load_bound, result);
+  result.figure("measured_cycles", "measured for", measured.measured_cycles, "cycles");
+  result.figure("packets", "packets", measured.latency.count(), "measured and verified");
+  result.fields.push_back({"hops", measured.hops});
+  if (measured.hops) result.line("hops", fmt::format("{:.3f}", *measured.hops), "links on average");
+  report_latency(measured, result);
+  if (!measured.vcs.empty()) report_counters(measured.vcs, result);
+}
+
 void report_points(std::string key, const std::vector<LoadPoint>& points, Result& result) {
   Table table{{"offered", "accepted", "mean latency", "status"}};
   Value::List runs;
@@ -106,29 +124,7 @@ void report_points(std::string key, const std::vector<LoadPoint>& points, Result
   result.fields.push_back({std::move(key), std::move(runs)});
 }
 
-}  // namespace
-
-void report_run(double load, const TrafficResult& measured, Result& result) {
-  result.saturated = measured.saturated;
-  result.line("status", measured.saturated ? "saturated: latency grows with the length of the run"
-                                           : "stable");
-  report_load("offered_load", "offered load", load, result);
-  report_load("created_load", "created load", measured.created_load, result);
-  report_load("accepted_load", "accepted load", measured.accepted_load, result);
-  report_load("channel_load_bound", "channel bound", measured.load_bound, result);
-  result.figure("measured_cycles", "measured for", measured.measured_cycles, "cycles");
-  result.figure("packets", "packets", measured.latency.count(), "measured and verified");
-  result.fields.push_back({"hops", measured.hops});
-  if (measured.hops) result.line("hops", fmt::format("{:.3f}", *measured.hops), "links on average");
-  report_latency(measured, result);
-  if (!measured.vcs.empty()) report_counters(measured.vcs, result);
-}
-
-void report_curve(const std::vector<LoadPoint>& points, Result& result) {
-  report_points("curve", points, result);
-}
-
-void report_search(const std::vector<LoadPoint>& points, Result& result) {
+void report_saturation(const std::vector<LoadPoint>& points, Result& result) {
   const LoadPoint* highest = highest_stable(points);
   const double saturation = highest != nullptr ? highest->load : 0;
   const double bound = points.front().result.load_bound;
@@ -136,7 +132,6 @@ void report_search(const std::vector<LoadPoint>& points, Result& result) {
   result.line("saturation load", fmt::format("{:.4g}", saturation),
               fmt::format("flits/node/cycle, {:.0f}% of the channel-load bound of {:.4g}",
                           100 * saturation / bound, bound));
-  report_points("search", points, result);
 }
 
 }  // namespace wormfold::cli

@@ -196,7 +196,8 @@ LoadPoint measure_at(TrafficExperiment experiment, double load, Totals& totals) 
   return {load, measure(experiment, totals)};
 }
 
-std::vector<LoadPoint> search_saturation(const TrafficExperiment& experiment, Totals& totals) {
+std::vector<LoadPoint> search_saturation(const TrafficExperiment& experiment, Totals& totals,
+                                         const std::function<void(const LoadPoint&)>& on_point) {
   constexpr int kHalvings = 7;
   validate(experiment);
   double carried = 0;
@@ -204,6 +205,7 @@ std::vector<LoadPoint> search_saturation(const TrafficExperiment& experiment, To
   std::vector<LoadPoint> points;
   for (int i = 0; i < kHalvings; ++i) {
     points.push_back(measure_at(experiment, (carried + too_much) / 2, totals));
+    if (on_point) on_point(points.back());
     (points.back().result.saturated ? too_much : carried) = points.back().load;
   }
   std::ranges::sort(points, {}, &LoadPoint::load);
