@@ -76,6 +76,12 @@ TEST_CASE("a Gray-code ring on a hypercube has dilation 1 and shifts faster than
   CHECK(shift("gray").number("/cycles") + 5 == shift("identity").number("/cycles"));
 }
 
+TEST_CASE("embed rounds the expansion in its text alone") {
+  const std::string command = "embed tree:2 --topology mesh:2x2 --mapping 0,0,3,0,1,2,3";
+  CHECK_THAT(run_command(command).out, ContainsSubstring("expansion       0.5714 (host"));
+  CHECK(real(run_command(command + " --json"), "/expansion") == 4.0 / 7);
+}
+
 TEST_CASE("compare and model and embed refuse bad input") {
   const auto [arguments, message] = GENERATE(table<std::string, std::string>({
       {"compare allreduce --sizes 8,12", "--sizes: 12 is not a whole number"},

@@ -54,7 +54,9 @@ class EmbedCommand : public Command {
     result.figure("method", "method", embedding.method);
     result.figure("dilation", "dilation", metrics.dilation, "(most links under one guest edge)");
     result.figure("congestion", "congestion", metrics.congestion, "(most guest edges on one link)");
-    result.figure("expansion", "expansion", metrics.expansion, "(host nodes per guest node)");
+    result.line("expansion", fmt::format("{:.4g}", metrics.expansion),
+                "(host nodes per guest node)");
+    result.fields.push_back({"expansion", metrics.expansion});
     result.figure("load", "load", metrics.load, "(most guest nodes on one host node)");
     result.fields.push_back({"mapping", Codec<std::vector<NodeId>>::show(embedding.nodes)});
 
