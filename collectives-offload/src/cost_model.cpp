@@ -71,6 +71,10 @@ const Circuits& circuits_for(const Group& group, const Call& call) {
   });
 }
 
+std::string note_on_first_step(double cycles) {
+  return cycles > 0 ? fmt::format(", including {:.0f} for the first step", cycles) : "";
+}
+
 }  // namespace
 
 CostParameters CostParameters::of(const Machine& machine) {
@@ -205,26 +209,28 @@ std::string_view offload_formula(Collective collective) {
   return has_blocks ? "t_s + levels t_l + p m" : "t_s + levels t_l + m";
 }
 
-Choice choose_software(const Group& group, const Call& call) {
+Choice choose_software(const Group& group, const Call& call, double first_step) {
   const CostModel model{group};
   Choice best;
   for (const Algorithm* algorithm : algorithms_for(call.collective)) {
     if (!algorithm->cost || !algorithm->why_not(group, call).empty()) continue;
-    const double cycles = algorithm->cost(model, call).cycles;
+    const double cycles = first_step + algorithm->cost(model, call).cycles;
     if (!best.algorithm || cycles < best.cycles) best = {algorithm, cycles};
   }
   best.reason =
-      fmt::format("the cost model expects {} to be the fastest software, at {:.0f} cycles",
-                  best.algorithm->name, best.cycles);
+      fmt::format("the cost model expects {} to be the fastest software, at {:.0f} cycles{}",
+                  best.algorithm->name, best.cycles, note_on_first_step(first_step));
   return best;
 }
 
-Choice choose(const Group& group, const Call& call) {
-  Choice software = choose_software(group, call);
-  const auto offloaded = offload_cycles(CostModel{group}, call);
+Choice choose(const Group& group, const Call& call, double first_step) {
+  Choice software = choose_software(group, call, first_step);
+  auto offloaded = offload_cycles(CostModel{group}, call);
   if (!offloaded) return software;
-  software.reason = fmt::format("the cost model expects {:.0f} cycles offloaded and {:.0f} by {}",
-                                *offloaded, software.cycles, software.algorithm->name);
+  *offloaded += first_step;
+  software.reason =
+      fmt::format("the cost model expects {:.0f} cycles offloaded and {:.0f} by {}{}", *offloaded,
+                  software.cycles, software.algorithm->name, note_on_first_step(first_step));
   if (software.cycles <= *offloaded) return software;
   return {.cycles = *offloaded, .reason = std::move(software.reason)};
 }

@@ -120,11 +120,18 @@ class CollectiveOperation : public Operation {
     run({.algorithm = std::string{kSoftware}});
   }
 
+  /// What the cost model expects of a reproducible sum's first stage, once that has a route.
+  [[nodiscard]] double range_cycles() const {
+    const auto& first = meeting_->routes.front();
+    if (!intent_.reproducible || !first) return 0;
+    return expected_cycles(group_.layout, reproducible::range_call(), *first);
+  }
+
   const Route& route() {
     auto& route = meeting_->routes[stage_number_];
     if (!route && !meeting_->refusal) {
       try {
-        route = choose_route(host_.fabric, group_, stage_.call, stage_.algorithm);
+        route = choose_route(host_.fabric, group_, stage_.call, stage_.algorithm, range_cycles());
       } catch (const BadInput&) {
         meeting_->refusal = std::current_exception();
       }

@@ -31,8 +31,33 @@ std::string hardware_obstacle(const Call& call, const Group& group, hw::Capabili
                              name_of(call.collective), obstacle)};
 }
 
+[[noreturn]] void refuse_name(std::string_view what, std::string_view name,
+                              const std::vector<std::string_view>& names) {
+  throw BadInput{fmt::format("unknown {} '{}'; choose one of: {}{}", what, name,
+                             fmt::join(names, ", "), did_you_mean(name, names))};
+}
+
+/// Adds those of its algorithms and protocols that `names` lacks.
+void add_names_for(Collective collective, std::vector<std::string_view>& names) {
+  for (const Algorithm* one : algorithms_for(collective)) {
+    if (std::ranges::count(names, one->name) == 0) names.emplace_back(one->name);
+  }
+  if (collective != Collective::broadcast) return;
+  for (const auto& entry : hw::names<BroadcastProtocol>) names.push_back(entry.second);
+}
+
+/// Its error offers all that the call could name, and not the software algorithms alone.
+const Algorithm& known_algorithm(const Group& group, const Call& call, std::string_view name) try {
+  return find_algorithm(call.collective, name);
+} catch (const BadInput&) {
+  std::vector<std::string_view> names{paths::kAll.begin(), paths::kAll.end()};
+  if (!why_not_offload(group, call).empty()) std::erase(names, kOffload);
+  add_names_for(call.collective, names);
+  refuse_name(fmt::format("{} algorithm", name_of(call.collective)), name, names);
+}
+
 const Algorithm& named_algorithm(const Group& group, const Call& call, std::string_view name) {
-  const Algorithm& named = find_algorithm(call.collective, name);
+  const Algorithm& named = known_algorithm(group, call, name);
   if (const auto why_not = named.why_not(group, call); !why_not.empty()) {
     throw BadInput{
         fmt::format("{} cannot run this {}: {}", named.name, name_of(call.collective), why_not)};
@@ -68,16 +93,8 @@ std::size_t stripes_for(const Call& call, const SharedGroup& group, std::size_t 
 
 void validate_algorithm_name(std::string_view algorithm) {
   std::vector<std::string_view> names{paths::kAll.begin(), paths::kAll.end()};
-  for (const auto& entry : hw::names<Collective>) {
-    for (const Algorithm* one : algorithms_for(entry.first)) {
-      if (std::ranges::count(names, one->name) == 0) names.emplace_back(one->name);
-    }
-  }
-  for (const auto& entry : hw::names<BroadcastProtocol>) names.push_back(entry.second);
-  if (std::ranges::count(names, algorithm) == 0) {
-    throw BadInput{fmt::format("unknown algorithm '{}'; choose one of: {}{}", algorithm,
-                               fmt::join(names, ", "), did_you_mean(algorithm, names))};
-  }
+  for (const auto& entry : hw::names<Collective>) add_names_for(entry.first, names);
+  if (std::ranges::count(names, algorithm) == 0) refuse_name("algorithm", algorithm, names);
 }
 
 void validate_route(const Group& group, const Call& call, std::string_view algorithm) {
@@ -99,14 +116,14 @@ bool may_offload(std::string_view algorithm) {
   return algorithm == kAuto || algorithm == kOffload || algorithm == kPreferOffload;
 }
 
-Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
-                   std::string_view algorithm) {
+Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call, std::string_view algorithm,
+                   double first_step) {
   const auto in_software = [&](const Algorithm& chosen, std::string reason) {
     return Route{.schedules = group.schedules.find(chosen, group.layout, call),
                  .path = {chosen.name, false, std::move(reason)}};
   };
   const auto fastest_software = [&](const std::string& because) {
-    const Choice choice = choose_software(group.layout, call);
+    const Choice choice = choose_software(group.layout, call, first_step);
     return in_software(*choice.algorithm, because + "; " + choice.reason);
   };
   if (algorithm == kSoftware) return fastest_software("software was asked for");
@@ -117,10 +134,11 @@ Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
     return in_software(named_algorithm(group.layout, call, algorithm), "it was asked for by name");
   }
 
-  std::string reason = "offload was asked for";
+  std::string reason =
+      algorithm == kOffload ? "offload was asked for" : "offload was preferred, and is possible";
   std::string obstacle = hardware_obstacle(call, group.layout, fabric.capabilities.value());
   if (obstacle.empty() && algorithm == kAuto) {
-    Choice choice = choose(group.layout, call);
+    Choice choice = choose(group.layout, call, first_step);
     if (choice.algorithm != nullptr) return in_software(*choice.algorithm, choice.reason);
     reason = std::move(choice.reason);
   }
@@ -131,6 +149,12 @@ Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
   }
   if (algorithm != kOffload) return fastest_software(obstacle);
   refuse_offload(call, obstacle);
+}
+
+double expected_cycles(const Group& group, const Call& call, const Route& route) {
+  const CostModel model{group};
+  if (route.schedules) return route.schedules->algorithm().cost(model, call).cycles;
+  return offload_cycles(model, call).value_or(0);
 }
 
 }  // namespace wormfold::driver

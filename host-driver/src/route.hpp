@@ -40,7 +40,10 @@ void validate_route(const Group& group, const Call& call, std::string_view algor
 bool may_offload(std::string_view algorithm);
 
 /// Takes channels if it chooses offload. Throws BadInput if `algorithm` cannot serve the call.
-Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call,
-                   std::string_view algorithm);
+/// Estimates include `first_step`, the cycles of a step before this one.
+Route choose_route(Fabric& fabric, SharedGroup& group, const Call& call, std::string_view algorithm,
+                   double first_step);
+/// What the cost model expects of `call` on a route that it chose, or that offloads.
+double expected_cycles(const Group& group, const Call& call, const Route& route);
 
 }  // namespace wormfold::driver

@@ -58,6 +58,37 @@ TEST_CASE("a reproducible sum from the command line survives cancellation") {
   CHECK(result_of("reduce --nodes 0,1,2 --reproducible", "1e16\n1\n-1e16\n") == "1\n");
 }
 
+TEST_CASE("the estimate for a reproducible sum covers both of its steps") {
+  const std::string sum = "allreduce --topology mesh:8x8 --bytes 8 --reproducible --json";
+  const auto automatic = collective(sum);
+  CHECK(automatic.number("/cycles") == 298);
+  CHECK_THAT(automatic.json("/reason"), ContainsSubstring("expects 298 cycles offloaded"));
+  CHECK_THAT(automatic.json("/reason"), ContainsSubstring("including 149 for the first step"));
+
+  const auto software = collective(sum + " --algorithm software");
+  const std::string reason = software.json("/reason");
+  CHECK(std::stod(reason.substr(reason.find_first_of("123456789"))) ==
+        Approx(software.number("/cycles")).epsilon(0.15));
+}
+
+TEST_CASE("the reason tells offload that was preferred from offload that was asked for") {
+  const auto reason = [](const std::string& algorithm) {
+    return collective("barrier --json --algorithm " + algorithm).json("/reason");
+  };
+  CHECK(reason("offload") == "offload was asked for");
+  CHECK(reason("prefer-offload") == "offload was preferred, and is possible");
+}
+
+TEST_CASE("an unknown algorithm gets the choices of its own collective") {
+  CHECK(collective("broadcast --algorithm nonsense").err ==
+        "wormfold: unknown broadcast algorithm 'nonsense'; choose one of: auto, offload, "
+        "prefer-offload, software, binomial, sequential, neighbor-tree, pipeline, "
+        "disjoint-trees, scatter-allgather, simple-multicast, push-pull, per-receiver\n");
+  CHECK(collective("shift --algorithm bruck").err ==
+        "wormfold: unknown shift algorithm 'bruck'; choose one of: auto, prefer-offload, software, "
+        "direct, ring\n");
+}
+
 TEST_CASE("an offloaded allreduce verifies on each kind of network") {
   const std::string topology = GENERATE("mesh:3x5", "torus:4x4", "hypercube:6", "mesh:1");
   const auto printed =
@@ -131,7 +162,7 @@ TEST_CASE("a bad collective gets status 2 and touches no file") {
       {"reduce --nodes 1,16", "--nodes: "},
       {"reduce --nodes 1,,2", "--nodes: '' is not a whole number"},
       {"allreduce --count 2305843009213693952", "the limit is 1073741824"},
-      {"allreduce --topology mesh:64x64 --bytes 1GiB", "a quarter of this machine's memory"},
+      {"allreduce --topology mesh:64x64 --bytes 1GiB", "this machine's memory"},
       {"allreduce --skew 18446744073709551615", "the limit is 1000000000 cycles"},
       {"allreduce --algorithm quick", "algorithm 'quick'"},
       {"allreduce --algorithm bruck", "recursive-doubling"},

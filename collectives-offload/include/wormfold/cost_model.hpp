@@ -106,11 +106,12 @@ struct Choice {
   std::string reason;
 };
 
-/// The software algorithm with the lowest estimate. There is always one that applies.
-Choice choose_software(const Group& group, const Call& call);
+/// The software algorithm with the lowest estimate. There is always one that applies. Here and
+/// below, `first_step` is the cycles of a step before `call`, which every estimate includes.
+Choice choose_software(const Group& group, const Call& call, double first_step = 0);
 
 /// Offload or the fastest software, for a call that the caller knows the hardware can run.
-Choice choose(const Group& group, const Call& call);
+Choice choose(const Group& group, const Call& call, double first_step = 0);
 
 /// One start-up, and then one block over the longest way that data must travel, or the flits
 /// through the busiest host port or cut if they take longer. It holds for offload too. With

@@ -28,6 +28,9 @@ struct CollectiveExperiment {
 
   [[nodiscard]] int ranks() const;
   [[nodiscard]] Group group() const;
+  /// Room in bytes for the data of a valid call, and for what a built-in algorithm and the checker
+  /// add to it.
+  [[nodiscard]] std::size_t memory_needed() const;
   /// Throws BadInput for what `measure` would refuse. It builds and runs nothing.
   void validate() const;
 };

@@ -7,12 +7,15 @@
 #include <limits>
 #include <optional>
 
+#include "wormfold/arithmetic.hpp"
 #include "wormfold/cluster.hpp"
 #include "wormfold/cost_model.hpp"
 #include "wormfold/names.hpp"
 #include "wormfold/observer.hpp"
+#include "wormfold/path_names.hpp"
 #include "wormfold/random.hpp"
 #include "wormfold/random_data.hpp"
+#include "wormfold/reproducible.hpp"
 #include "wormfold/synthetic_traffic.hpp"
 
 namespace wormfold {
@@ -21,20 +24,31 @@ namespace {
 /// The streams below it are the ranks' data.
 constexpr std::uint64_t kSkewStream = Topology::kMaxNodes;
 
-/// Leaves room for the scratch buffers of software algorithms and of their replay.
-void require_memory(const Call& call, int ranks) {
-  const auto limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4);
-  std::size_t bytes = 0;
-  for (int rank = 0; rank < ranks; ++rank) {
-    bytes += call.input_bytes(rank, ranks) + call.output_bytes(rank, ranks);
+/// The bytes of a reproducible sum's limbs for each byte of its values.
+std::size_t limb_ratio(const CollectiveExperiment& experiment) {
+  // Random values span eight binades: one limb for an f32, and two for an f64.
+  if (experiment.inputs.empty()) return 2;
+  const DataType type = experiment.call.type;
+  reproducible::Range all = reproducible::range_of(type, {});
+  for (const auto& input : experiment.inputs) {
+    const reproducible::Range own = reproducible::range_of(type, input);
+    combine(reproducible::range_call(), std::as_bytes(std::span{&own, 1}),
+            std::as_writable_bytes(std::span{&all, 1}));
   }
-  if (bytes <= limit) return;
+  const Call one_element{.type = type, .count = 1};
+  return reproducible::limb_call(one_element, all).block_bytes(0) / size_of(type);
+}
+
+void require_memory(const CollectiveExperiment& experiment) {
+  const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const std::size_t needed = experiment.memory_needed();
+  if (needed <= memory) return;
   constexpr double kGiB = 1 << 30;
   throw BadInput{fmt::format(
-      "this {} has {:.1f} GiB of input and output over its {} ranks; the limit is {:.1f} GiB, a "
-      "quarter of this machine's memory",
-      name_of(call.collective), static_cast<double>(bytes) / kGiB, ranks,
-      static_cast<double>(limit) / kGiB)};
+      "this {} may need {:.1f} GiB for the data, scratch buffers and checks of its {} ranks; the "
+      "limit is {:.1f} GiB, this machine's memory",
+      name_of(experiment.call.collective), static_cast<double>(needed) / kGiB, experiment.ranks(),
+      static_cast<double>(memory) / kGiB)};
 }
 
 RankData random_inputs(const CollectiveExperiment& experiment) {
@@ -56,10 +70,30 @@ Group CollectiveExperiment::group() const {
   return run.nodes.empty() ? Group{machine} : Group{machine, run.nodes};
 }
 
+std::size_t CollectiveExperiment::memory_needed() const {
+  std::size_t input = 0;
+  std::size_t data = 0;
+  for (int rank = 0; rank < ranks(); ++rank) {
+    input += call.input_bytes(rank, ranks());
+    data += call.input_bytes(rank, ranks()) + call.output_bytes(rank, ranks());
+  }
+  const bool has_limbs = driver.reproducible && reproducible::applies(call);
+  const std::size_t limbs = has_limbs ? limb_ratio(*this) : 0;
+  // A reduction in software takes up to 3 vectors for scratch and messages. Unless it is
+  // reproducible, the checker's replay takes 2 more.
+  const bool may_reduce_on_hosts = call.reduces() && driver.algorithm != paths::kOffload;
+  const std::size_t scratch = may_reduce_on_hosts ? (has_limbs ? 3 * limbs : 5) * input : 0;
+  // The checker doubles the data, and other algorithms' scratch may double that.
+  return std::max(4 * data, (2 + limbs) * data + scratch);
+}
+
 void CollectiveExperiment::validate() const {
-  Cluster::validate(network, driver, run.nodes);
+  // The algorithm's name is checked below, against those of this collective alone.
+  DriverConfig unnamed = driver;
+  unnamed.algorithm = paths::kAuto;
+  Cluster::validate(network, unnamed, run.nodes);
   call.validate(ranks());
-  require_memory(call, ranks());
+  require_memory(*this);
   Cluster::validate_algorithm(group(), driver, call);
   if (skew > kMaxSkew) {
     throw BadInput{fmt::format("skew is {}; the limit is {} cycles", skew, kMaxSkew)};
