@@ -39,9 +39,11 @@ class VerilatedFabric final : public Fabric {
     // The next slot was filled `link_delay` + 1 edges ago.
     const std::size_t next = slots_.arriving + 1 == slot_count_ ? 0 : slots_.arriving + 1;
     slots_ = {.arriving = next, .leaving = slots_.arriving};
-    if (team_ != nullptr && watcher_ == nullptr &&
-        clocked_ >= kNodesWorthAThread * regions_.size()) {
-      step_in_threads(cycle);
+    if (threads_pay()) {
+      team_->run([this, cycle](std::size_t part) {
+        regions_[part].deliver(regions_, slots_);
+        regions_[part].clock(cycle, slots_);
+      });
     } else {
       for (Region& region : regions_) region.deliver(regions_, slots_);
       if (watcher_ != nullptr) show(cycle);
@@ -49,17 +51,28 @@ class VerilatedFabric final : public Fabric {
     }
 
     clocked_ = 0;
-    offering_.clear();
-    for (Region& region : regions_) {
-      region.forget_driven();
+    for (const Region& region : regions_) {
       clocked_ += region.clocked();
-      for (const std::uint32_t n : region.offering()) offering_.push_back(n);
       if (const auto end = region.dead_end(); kRetry && end) on_dead_link_(*end, cycle);
     }
   }
 
   [[nodiscard]] bool busy() const override { return std::ranges::any_of(regions_, &Region::busy); }
-  [[nodiscard]] std::span<const std::uint32_t> offering() const override { return offering_; }
+
+  [[nodiscard]] std::vector<NodeRange> parts() const override {
+    std::vector<NodeRange> ranges(regions_.size());
+    std::ranges::transform(regions_, ranges.begin(), &Region::nodes);
+    return ranges;
+  }
+
+  void for_each_part(const Team::Job& job) override {
+    if (threads_pay()) return team_->run(job);
+    for (std::size_t part = 0; part < regions_.size(); ++part) job(part);
+  }
+
+  [[nodiscard]] std::span<const std::uint32_t> offering(std::size_t part) const override {
+    return regions_[part].offering();
+  }
 
   [[nodiscard]] std::uint64_t link_flits() const override {
     std::uint64_t flits = 0;
@@ -96,17 +109,9 @@ class VerilatedFabric final : public Fabric {
     return regions_[region_of_[n]].node(n);
   }
 
-  void step_in_threads(std::uint64_t cycle) {
-    team_->run([this, cycle](std::size_t part) {
-      Region& region = regions_[part];
-      region.prefetch_host_pins(region.driven());
-      region.deliver(regions_, slots_);
-      region.clock(cycle, slots_);
-    });
-    for (const Region& region : std::span{regions_}.subspan(1)) {
-      region.prefetch_host_pins(region.offering());
-      region.prefetch_host_pins(region.driven());
-    }
+  [[nodiscard]] bool threads_pay() const {
+    return team_ != nullptr && watcher_ == nullptr &&
+           clocked_ >= kNodesWorthAThread * regions_.size();
   }
 
   /// Retry refuses what is damaged or out of turn.
@@ -141,7 +146,6 @@ class VerilatedFabric final : public Fabric {
   std::size_t slot_count_;
   Slots slots_;
   std::size_t clocked_ = 0;  // nodes, at the last edge
-  std::vector<std::uint32_t> offering_;
   decltype(Wiring::on_dead_link) on_dead_link_;
   PinWatcher* watcher_ = nullptr;
 };

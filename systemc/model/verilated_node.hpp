@@ -97,11 +97,6 @@ class VerilatedNode {
         hw::Domains{.collective = inputs.for_collectives(), .host = inputs.for_packets()}.pack();
   }
 
-  void prefetch_host_pins() const {
-    __builtin_prefetch(&pins_->receive_tready_i, 1);
-    __builtin_prefetch(&pins_->receive_tdata_o, 1);
-  }
-
   void take(const Signal& signal) {
     Pins& pins = *pins_;
     pins.link_tag_i[signal.to.port] = signal.tag;
@@ -159,7 +154,9 @@ class VerilatedNode {
     return valid ? reinterpret_cast<const std::byte*>(&port) : nullptr;
   }
 
-  static void copy_flit(void* to, const void* from) { std::memcpy(to, from, kFlitBytes); }
+  static void copy_flit(void* to, const void* from) {
+    std::memcpy(to, from, kFlitBytes);
+  }
 
   static void set_host_pins(Pins& pins, const HostInputs& inputs) {
     pins.command_tvalid_i = inputs.command_valid;

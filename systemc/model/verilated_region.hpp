@@ -47,6 +47,9 @@ class Region {
     awake_.resize(words);
   }
 
+  [[nodiscard]] NodeRange nodes() const {
+    return {first_, first_ + static_cast<std::uint32_t>(nodes_.size())};
+  }
   [[nodiscard]] const VerilatedNode& node(std::uint32_t n) const { return nodes_[n - first_]; }
   [[nodiscard]] const VcTally& tally(std::uint32_t n) const { return tallies_[n - first_]; }
   [[nodiscard]] bool busy() const { return any_awake_ || signals_ != 0; }
@@ -65,16 +68,7 @@ class Region {
   void drive(std::uint32_t n, const HostInputs& inputs) {
     nodes_[n - first_].drive(inputs);
     note_need(n - first_);
-    if (number_ != 0) driven_.push_back(n);
   }
-
-  /// Hosts run in the first region's thread, so the pins of the others pass between two cores in
-  /// every cycle. That is far sooner done all at once.
-  void prefetch_host_pins(std::span<const std::uint32_t> nodes) const {
-    for (const std::uint32_t n : nodes) node(n).prefetch_host_pins();
-  }
-  [[nodiscard]] std::span<const std::uint32_t> driven() const { return driven_; }
-  void forget_driven() { driven_.clear(); }
 
   /// Puts what arrives in this cycle on the nodes' pins.
   void deliver(std::span<Region> all, Slots slots) {
@@ -167,7 +161,6 @@ class Region {
   std::size_t clocked_ = 0;
   std::uint64_t link_flits_ = 0;
   std::vector<std::uint32_t> offering_;
-  std::vector<std::uint32_t> driven_;
   LinkErrors link_errors_;
   std::optional<Wiring::End> dead_end_;
 };

@@ -22,7 +22,7 @@ double checked(double stall_rate) {
 
 }  // namespace
 
-HostPort::HostPort(const NetworkConfig& config, NodeId node, TrafficSource* traffic,
+HostPort::HostPort(const NetworkConfig& config, NodeId node, TrafficArrivals* traffic,
                    double stall_rate)
     : full_duplex_{config.host_full_duplex},
       stall_{checked(stall_rate)},
@@ -50,7 +50,7 @@ void HostPort::drive_bus(const HostOutputs& outputs, HostInputs& inputs) {
   }
 }
 
-HostPort::Activity HostPort::cycle(const HostOutputs& outputs, HostInputs& inputs, Cycles now) {
+HostPort::Activity HostPort::cycle(const HostOutputs& outputs, HostInputs& inputs) {
   const bool on_bus = accessing();
   if (on_bus) drive_bus(outputs, inputs);
 
@@ -73,7 +73,7 @@ HostPort::Activity HostPort::cycle(const HostOutputs& outputs, HostInputs& input
     inputs.send = messages_.next_flit();
   }
   if (can_command) {
-    if (const auto command = messages_.next_command(now)) {
+    if (const auto command = messages_.next_command()) {
       inputs.command_valid = true;
       inputs.command = command->pack();
     }
@@ -83,7 +83,7 @@ HostPort::Activity HostPort::cycle(const HostOutputs& outputs, HostInputs& input
     collectives_.receive(outputs);
   } else if (receives) {
     inputs.receive_ready = true;
-    messages_.receive(hw::Placement::unpack(outputs.placement), outputs.receive, now);
+    messages_.receive(hw::Placement::unpack(outputs.placement), outputs.receive);
   }
 
   if (on_bus || offered || can_operand || can_send || inputs.command_valid) return Activity::moving;

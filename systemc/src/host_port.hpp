@@ -18,7 +18,8 @@ class HostPort {
     moving
   };
 
-  HostPort(const NetworkConfig& config, NodeId node, TrafficSource* traffic, double stall_rate);
+  /// `traffic` is null in a network without any.
+  HostPort(const NetworkConfig& config, NodeId node, TrafficArrivals* traffic, double stall_rate);
 
   MessageDma& messages() { return messages_; }
   CollectiveDma& collectives() { return collectives_; }
@@ -33,7 +34,7 @@ class HostPort {
   [[nodiscard]] std::uint32_t read_value() const { return register_data_; }
 
   /// One cycle: takes what the node offers, and fills in what it is to get at the edge.
-  Activity cycle(const HostOutputs& outputs, HostInputs& inputs, Cycles now);
+  Activity cycle(const HostOutputs& outputs, HostInputs& inputs);
 
  private:
   enum class Bus { free, writing, reading, awaiting_response };

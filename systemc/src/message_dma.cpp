@@ -25,15 +25,12 @@ void MessageDma::post(Device::Ticket ticket, const Device::Receive& receive) {
   }
 }
 
-std::optional<hw::Transfer> MessageDma::next_command(Cycles now) {
-  if (traffic_waits_ && (sends_.empty() || traffic_next_)) {
-    if (const auto packet = traffic_->take(node_, now)) {
-      return start({.address = config_.topology.address(packet->destination),
-                    .key = TrafficSource::kKeys + packet->key,
-                    .data = packet->payload},
-                   std::nullopt);
-    }
-    traffic_waits_ = false;
+std::optional<hw::Transfer> MessageDma::next_command() {
+  if (const auto packet = std::exchange(packet_, std::nullopt)) {
+    return start({.address = config_.topology.address(packet->destination),
+                  .key = TrafficSource::kKeys + packet->key,
+                  .data = packet->payload},
+                 std::nullopt);
   }
   if (sends_.empty()) return std::nullopt;
   const auto [ticket, send] = sends_.front();
@@ -66,14 +63,14 @@ void MessageDma::complete_if_sent() {
   if (!has_data()) events_.emplace_back(Device::Completed{*sending_ticket_});
 }
 
-void MessageDma::receive(hw::Placement placement, const std::byte* flit, Cycles now) {
+void MessageDma::receive(hw::Placement placement, const std::byte* flit) {
   const std::span data{flit, placement.empty ? 0 : config_.flit_bytes()};
   if (placement.key >= TrafficSource::kKeys) {
     if (traffic_ == nullptr) {
       throw Mismatch{fmt::format("node {} received a packet that nobody sent", index(node_))};
     }
     placement.key -= TrafficSource::kKeys;
-    traffic_->receive(node_, placement, data, now);
+    traffic_->add(node_, placement, data);
     return;
   }
 

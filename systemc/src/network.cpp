@@ -17,10 +17,11 @@ Network::Network(const sc_core::sc_module_name& name, Kernel& kernel, const Netw
       fabric_{std::move(fabric)},
       traffic_{traffic},
       next_traffic_{traffic != nullptr ? 0 : TrafficSource::kNever},
-      listeners_(config.topology.size()),
-      is_active_(config.topology.size()) {
-  for (std::size_t n = 0; n < config.topology.size(); ++n) {
-    ports_.emplace_back(config, node_at(n), traffic, stall_rate);
+      is_source_(config.topology.size()),
+      listeners_(config.topology.size()) {
+  for (const NodeRange nodes : fabric_->parts()) {
+    group_of_.resize(nodes.end,
+                     &groups_.emplace_back(config, nodes, traffic != nullptr, stall_rate));
   }
   SC_METHOD(on_event);
   sensitive << next_cycle_;
@@ -29,7 +30,7 @@ Network::Network(const sc_core::sc_module_name& name, Kernel& kernel, const Netw
 }
 
 void Network::wake(NodeId node) {
-  activate(index(node));
+  group_of_[index(node)]->activate(index(node));
   next_cycle_.notify(Kernel::half_cycle());
 }
 
@@ -51,10 +52,6 @@ void Network::end_observing() {
   if (observer_ != nullptr) observer_->end(last_edge_);
 }
 
-void Network::activate(std::uint32_t node) {
-  if (std::exchange(is_active_[node], 1) == 0) active_.push_back(node);
-}
-
 void Network::on_event() {
   if (kernel_.stopped()) return;
   const Cycles now = Kernel::now();
@@ -74,48 +71,59 @@ void Network::on_event() {
 bool Network::hosts_are_stuck(Cycles now) {
   if (now < next_stuck_check_ || working_hosts_ > 0) return false;
   std::uint64_t flits = 0;
-  for (const HostPort& port : ports_) flits += port.host_flits();
+  for (std::size_t n = 0; n < group_of_.size(); ++n) flits += port(node_at(n)).host_flits();
   if (std::exchange(host_flits_, flits) == flits) return true;
   next_stuck_check_ = now + kPatience;
   return false;
 }
 
-bool Network::run_cycle(Cycles now) {
-  if (now >= next_traffic_ && !hosts_are_stuck(now)) {
-    traffic_sources_.clear();
-    next_traffic_ = std::max(traffic_->create(now, traffic_sources_), now + 1);
-    for (const NodeId node : traffic_sources_) {
-      port(node).messages().traffic_waits();
-      activate(index(node));
-    }
+void Network::create_traffic(Cycles now) {
+  new_sources_.clear();
+  next_traffic_ = std::max(traffic_->create(now, new_sources_), now + 1);
+  for (const NodeId node : new_sources_) {
+    if (std::exchange(is_source_[index(node)], 1) == 0) traffic_sources_.push_back(node);
   }
-  for (const std::uint32_t node : fabric_->offering()) activate(node);
+}
 
-  bool moving = false;
-  std::size_t kept = 0;
-  for (const std::uint32_t node : active_) {
-    HostPort& port = ports_[node];
+void Network::send_traffic(Cycles now) {
+  std::erase_if(traffic_sources_, [&](NodeId node) {
+    MessageDma& messages = port(node).messages();
+    if (!messages.is_traffics_turn()) return false;
     HostOutputs outputs;
-    HostInputs inputs;
-    fabric_->sample(node, outputs);
-    const auto activity = port.cycle(outputs, inputs, now);
-    if (activity == HostPort::Activity::idle) {
-      is_active_[node] = 0;
-      continue;
+    fabric_->sample(index(node), outputs);
+    if (!outputs.command_ready) return false;
+    const auto packet = traffic_->take(node, now);
+    if (!packet) {
+      is_source_[index(node)] = 0;
+      return true;
     }
-    active_[kept++] = node;
-    if (activity == HostPort::Activity::blocked) continue;
+    messages.post(*packet);
+    group_of_[index(node)]->activate(index(node));
+    return false;
+  });
+}
 
-    moving = true;
-    fabric_->drive(node, inputs);
-    const bool has_news = inputs.response_ready ? !port.accessing() : !port.events().empty();
-    if (has_news && listeners_[node] != nullptr) {
-      std::exchange(listeners_[node], nullptr)->notify(Kernel::half_cycle());
+bool Network::cycle_ports(Cycles now) {
+  fabric_->for_each_part(
+      [this](std::size_t part) { groups_[part].cycle(*fabric_, fabric_->offering(part)); });
+  bool moved = false;
+  for (PortGroup& group : groups_) {
+    if (traffic_ != nullptr) group.arrivals().hand_to(*traffic_, now);
+    if (const auto failure = group.failure()) std::rethrow_exception(failure);
+    moved |= group.moved();
+    for (const std::uint32_t node : group.with_news()) {
+      if (auto* listener = std::exchange(listeners_[node], nullptr)) {
+        listener->notify(Kernel::half_cycle());
+      }
     }
   }
-  active_.resize(kept);
+  return moved;
+}
 
-  if (!moving && !fabric_->busy()) {
+bool Network::run_cycle(Cycles now) {
+  if (now >= next_traffic_ && !hosts_are_stuck(now)) create_traffic(now);
+  send_traffic(now);
+  if (!cycle_ports(now) && !fabric_->busy()) {
     if (shows_pins_) observer_->settled(now);
     return false;
   }

@@ -5,8 +5,8 @@
 #include <systemc>
 #include <vector>
 
-#include "host_port.hpp"
 #include "kernel.hpp"
+#include "port_group.hpp"
 #include "wormfold/fabric.hpp"
 #include "wormfold/observer.hpp"
 #include "wormfold/traffic.hpp"
@@ -21,7 +21,7 @@ class Network : public sc_core::sc_module {
           std::unique_ptr<Fabric> fabric, TrafficSource* traffic, double stall_rate);
 
   Fabric& fabric() { return *fabric_; }
-  HostPort& port(NodeId node) { return ports_[index(node)]; }
+  HostPort& port(NodeId node) { return group_of_[index(node)]->port(index(node)); }
 
   /// The node's port has new work.
   void wake(NodeId node);
@@ -39,18 +39,22 @@ class Network : public sc_core::sc_module {
 
   void on_event();
   bool run_cycle(Cycles now);
-  void activate(std::uint32_t node);
+  void create_traffic(Cycles now);
+  void send_traffic(Cycles now);
+  /// Whether any port moved.
+  bool cycle_ports(Cycles now);
   [[nodiscard]] bool hosts_are_stuck(Cycles now);
 
   Kernel& kernel_;
   std::unique_ptr<Fabric> fabric_;
   TrafficSource* traffic_;
   Cycles next_traffic_;
-  std::vector<NodeId> traffic_sources_;
-  std::deque<HostPort> ports_;
+  std::vector<NodeId> traffic_sources_;  // those that may have a packet waiting
+  std::vector<std::uint8_t> is_source_;
+  std::vector<NodeId> new_sources_;
+  std::deque<PortGroup> groups_;  // one for each part of the fabric
+  std::vector<PortGroup*> group_of_;
   std::vector<sc_core::sc_event*> listeners_;
-  std::vector<std::uint32_t> active_;
-  std::vector<std::uint8_t> is_active_;
   sc_core::sc_event next_cycle_;
   int working_hosts_ = 0;
   std::uint64_t host_flits_ = 0;

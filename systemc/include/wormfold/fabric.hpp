@@ -128,6 +128,11 @@ class PinWatcher {
   virtual void settled(std::uint64_t /*cycle*/) {}
 };
 
+struct NodeRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
 /// All nodes, and the wires between them, fresh from reset.
 class Fabric {
  public:
@@ -139,8 +144,13 @@ class Fabric {
   virtual void step(std::uint64_t cycle) = 0;
   /// Whether an edge would change anything.
   [[nodiscard]] virtual bool busy() const = 0;
-  /// The nodes that the last edge left with a beat for their host.
-  [[nodiscard]] virtual std::span<const std::uint32_t> offering() const = 0;
+
+  /// The nodes of each thread, in ascending order.
+  [[nodiscard]] virtual std::vector<NodeRange> parts() const = 0;
+  /// Side by side, where that pays. A job may sample and drive the nodes of its own part.
+  virtual void for_each_part(const Team::Job& job) = 0;
+  /// The part's nodes that the last edge left with a beat for their host.
+  [[nodiscard]] virtual std::span<const std::uint32_t> offering(std::size_t part) const = 0;
 
   /// Without those that were repeated.
   [[nodiscard]] virtual std::uint64_t link_flits() const = 0;

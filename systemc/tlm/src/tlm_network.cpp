@@ -41,7 +41,7 @@ void TlmNetwork::on_edge() {
   Fabric& fabric = *state_->fabric;
   bool driven = false;
   for (std::size_t node = 0; node < state_->nodes.size(); ++node) {
-    driven |= state_->nodes[node].cycle(fabric, state_->now);
+    driven |= state_->nodes[node].cycle(fabric);
     interrupt[node] = state_->nodes[node].has_event();
   }
   if (driven || fabric.busy()) fabric.step(state_->now);

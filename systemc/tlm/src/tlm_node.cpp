@@ -35,11 +35,11 @@ std::size_t register_bytes(std::uint64_t address) {
 
 }  // namespace
 
-bool TlmNode::cycle(Fabric& fabric, Cycles now) {
+bool TlmNode::cycle(Fabric& fabric) {
   HostOutputs outputs;
   HostInputs inputs;
   fabric.sample(index(node_), outputs);
-  if (port_.cycle(outputs, inputs, now) != HostPort::Activity::moving) return false;
+  if (port_.cycle(outputs, inputs) != HostPort::Activity::moving) return false;
   fabric.drive(index(node_), inputs);
   if (inputs.response_ready && !port_.accessing()) answered_.notify(sc_core::SC_ZERO_TIME);
   return true;

@@ -15,7 +15,7 @@ class TlmNode {
       : config_{config}, node_{node}, memory_{memory}, port_{config, node, nullptr, 0} {}
 
   /// Everything but the edge itself. Returns whether the node was driven.
-  bool cycle(Fabric& fabric, Cycles now);
+  bool cycle(Fabric& fabric);
   [[nodiscard]] bool has_event() { return !port_.events().empty(); }
 
   tlm::tlm_response_status transport(tlm::tlm_generic_payload& access);

@@ -94,8 +94,10 @@ class Recorder final : public Fabric {
     real_->sample(node, outputs);
   }
   [[nodiscard]] bool busy() const override { return real_->busy(); }
-  [[nodiscard]] std::span<const std::uint32_t> offering() const override {
-    return real_->offering();
+  [[nodiscard]] std::vector<NodeRange> parts() const override { return real_->parts(); }
+  void for_each_part(const Team::Job& job) override { real_->for_each_part(job); }
+  [[nodiscard]] std::span<const std::uint32_t> offering(std::size_t part) const override {
+    return real_->offering(part);
   }
   [[nodiscard]] std::uint64_t link_flits() const override { return real_->link_flits(); }
   [[nodiscard]] LinkErrors link_errors() const override { return real_->link_errors(); }
