@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(wormfold VERSION 0.1.0 LANGUAGES C CXX
+project(wormfold VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Wormhole routers that reduce and broadcast inside the network")
 
 option(WORMFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

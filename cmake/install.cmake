@@ -67,7 +67,7 @@ install(FILES README.md DESTINATION share/doc/wormfold COMPONENT manual)
 install(FILES waveforms/README.md DESTINATION share/doc/wormfold/waveforms COMPONENT manual)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(wormfold-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(wormfold-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT wormfold NAMESPACE wormfold:: FILE wormfold-targets.cmake
   DESTINATION lib/cmake/wormfold)
 install(FILES cmake/wormfold-config.cmake ${PROJECT_BINARY_DIR}/wormfold-config-version.cmake

@@ -89,6 +89,12 @@ def node_parameters() -> list[str]:
     return ["## Parameters of wf_node", "", "| Name | Default | Note |", "|---|--:|---|", *rows, ""]
 
 
+def constants(*names: str) -> str:
+    text = package.PACKAGE.read_text()
+    values = dict(re.findall(r"localparam int (\w+) = (\d+)", text))
+    return "Constants: " + ", ".join(f"`{name}` is {values[name]}" for name in names) + "."
+
+
 def reference() -> str:
     types = package.read_types()
     lines = [
@@ -108,6 +114,8 @@ def reference() -> str:
 
     for title, names in SECTIONS.items():
         lines += [f"## {title}", ""]
+        if title == "Registers":
+            lines += [constants("PortSelf", "PortNone", "BufferCountBits"), ""]
         for name in names:
             describe(name)
     return "\n".join(lines)
