@@ -15,7 +15,6 @@ module wf_output_port
     input logic [Queues-1:0] adapting_i,  // heads among them that take one of adaptive_vcs_i
 
     // From wf_input_queues and wf_front_packets.
-    input logic [   Queues-1:0]             occupied_i,
     input logic [   Queues-1:0]             at_tail_i,
     input logic [   Queues-1:0]             started_i,
     input logic [IndexBits-1:0][Queues-1:0] next_vc_i,
@@ -83,9 +82,10 @@ module wf_output_port
       .clk_i,
       .rst_i,
       .heads_i(rivals),
-      .occupied_i,
+      .wanting_i,
       .grant_o(head),
-      .used_i(tag_o.first)
+      .used_i(tag_o.first),
+      .sends_i(tag_o.packet)
   );
 
   always_comb begin

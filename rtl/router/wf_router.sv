@@ -187,6 +187,7 @@ module wf_router
         .heads_i(movable & ~started),
         .ports_i(adaptive_ports),
         .open_i(open[Links-1:0]),
+        .crossing_i(can_send[Links-1:0] & ~can_start[Links-1:0]),
         .chosen_o(adapting_to[Links-1:0]),
         .adapting_o(adapting)
     );
@@ -226,7 +227,6 @@ module wf_router
         .rst_i,
         .wanting_i((routed | adapting_to[o]) & rivals_q),
         .adapting_i(adapting_to[o]),
-        .occupied_i(occupied),
         .at_tail_i(at_tail),
         .started_i(started),
         .next_vc_i(next_vc),

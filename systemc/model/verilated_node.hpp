@@ -141,11 +141,12 @@ class VerilatedNode {
     return ports;
   }
 
-  [[nodiscard]] Signal signal(int port, Wiring::End to) const {
-    Signal signal{to, pins_->link_tag_o[port], pins_->link_credit_o[port], {}};
+  /// In place, since a copy of what was just stored field by field stalls the processor.
+  void read(int port, Signal& signal) const {
+    signal.tag = pins_->link_tag_o[port];
+    signal.credit = pins_->link_credit_o[port];
     copy_flit(signal.data.data(), &pins_->link_data_o[port]);
     if (kRetry) signal.frame = pins_->link_frame_o[port];
-    return signal;
   }
 
  private:

@@ -121,7 +121,9 @@ class Region {
     for (unsigned rest = node.sending_ports(); rest != 0; rest &= rest - 1) {
       const int port = std::countr_zero(rest);
       const Link& link = links_[at][port];
-      leaving[link.region].signals.push_back(node.signal(port, link.to));
+      Signal& signal = leaving[link.region].signals.emplace_back();
+      signal.to = link.to;
+      node.read(port, signal);
     }
     if (kRetry) count_retries(at);
     if (node.offers()) offering_.push_back(first_ + at);
