@@ -8,7 +8,8 @@ module wf_clocked_choice #(
 
     input logic                      heads_i,
     input logic [Links-1:0]          ports_i,
-    input logic [Links-1:0][Vcs-1:0] open_i
+    input logic [Links-1:0][Vcs-1:0] open_i,
+    input logic [Links-1:0][Vcs-1:0] crossing_i
 );
 
   logic [Links-1:0] chosen;
@@ -28,12 +29,13 @@ module wf_clocked_choice #(
     logic [Links-1:0] best;
 
     always_comb begin
-      int most;
-      most = 0;
+      int most, halves;  // a link that nobody crosses counts as half a VC more
+      most = 1;
       best = '0;
       for (int l = 0; l < Links; l++) begin
-        if (heads_i && ports_i[l] && $countones(open_i[l]) > most) begin
-          most = $countones(open_i[l]);
+        halves = 2 * $countones(open_i[l]) + int'(crossing_i[l] == '0);
+        if (heads_i && ports_i[l] && halves > most) begin
+          most = halves;
           best = Links'(1'b1) << l;
         end
       end

@@ -76,10 +76,13 @@ void RouterRules::ask_as_head(Queue& queue, Word paused) const {
   const hw::Route route = setup_.route(queue.input, queue.flits.front());
   queue.port = int(route.port);
   queue.vcs = route.vcs;
+  std::pair<int, bool> best{0, true};
   for (int link = 0; link < setup_.host(); ++link) {
     if ((route.adaptive_ports & ~paused & bit_at(link)) == 0) continue;
     const Word open = route.adaptive_vcs & startable(link) & with_room(link, setup_.depth);
-    if (std::popcount(open) <= std::popcount(queue.open)) continue;
+    const std::pair score{std::popcount(open), (with_room(link, 1) & ~startable(link)) == 0};
+    if (score <= best) continue;
+    best = score;
     queue.output = link;
     queue.open = open;
   }
@@ -90,6 +93,7 @@ void RouterRules::ask_as_head(Queue& queue, Word paused) const {
 
 Word RouterRules::ask(Word paused) {
   Word wanted = 0;
+  for (Output& output : outputs_) output.waiting.assign(setup_.ports(), 0);
   for (Queue& queue : queues_) {
     queue.open = 0;
     if (queue.flits.empty()) continue;
@@ -98,12 +102,9 @@ Word RouterRules::ask(Word paused) {
     const bool incomplete =
         setup_.switching == hw::Switching::store_and_forward &&
         std::ranges::none_of(queue.flits, [](const PacketFlit& flit) { return flit.tag.last; });
+    if (!incomplete) ++outputs_[queue.output].waiting[queue.input];
     if (incomplete || (paused & bit_at(queue.output)) != 0) queue.open = 0;
     if (queue.open != 0) wanted |= bit_at(queue.output);
-  }
-  crowded_ = low_bits(setup_.host());
-  for (const Queue& queue : queues_) {
-    if (queue.flits.empty()) crowded_ &= ~bit_at(queue.input);
   }
   return wanted;
 }
@@ -117,10 +118,16 @@ RouterRules::Queue& RouterRules::next_head(int output) {
     heads[queue.input] |= bit_at(queue.vc);
   }
   Output& state = outputs_[output];
-  const bool by_turn_alone = state.heads++ / setup_.run() % 16 == 15;
-  const Word favored = by_turn_alone ? 0 : asking & crowded_;
+  Word favored = state.overdue;
+  for (int i = 0; const int vcs : state.waiting) favored |= Word{2 * vcs > setup_.vcs} << i++;
+  favored &= asking;
   const int input = next_in(favored != 0 ? favored : asking, state.input_turn);
   const int vc = next_in(heads[input], state.vc_turns[input]);
+  if (state.flits++ >= kPatience) {
+    state.flits = 0;
+    state.overdue |= asking;
+  }
+  state.overdue &= ~bit_at(input);
   state.input_turn = input + 1;
   state.vc_turns[input] = vc + 1;
   return queues_[input * setup_.vcs + vc];
@@ -131,6 +138,7 @@ RouterRules::Departure RouterRules::send(int output) {
     return queue.open != 0 && queue.output == output && queue.started;
   });
   Queue& queue = body != queues_.end() ? *body : next_head(output);
+  if (queue.started) ++outputs_[output].flits;
   const Word empty = queue.open & with_room(output, setup_.depth);
   const int vc = next_in(empty != 0 ? empty : queue.open);
 

@@ -19,8 +19,6 @@ struct RouterSetup {
 
   [[nodiscard]] int host() const { return shape.dims() * (hypercube ? 1 : 2); }
   [[nodiscard]] int ports() const { return host() + 1; }
-  /// The heads in a run: an output serves every 16th run by turns alone.
-  [[nodiscard]] int run() const { return int(std::bit_ceil(0U + ports())); }
   [[nodiscard]] int dim_of(int link) const { return hypercube ? link : link / 2; }
   [[nodiscard]] hw::Route route(int input, const PacketFlit& head) const;
   /// Whether another router could have sent this head.
@@ -29,6 +27,9 @@ struct RouterSetup {
 
 class RouterRules {
  public:
+  /// Once in so many flits, the inputs that lose an output become overdue.
+  static constexpr int kPatience = 128;
+
   struct Queue {
     int input;
     int vc;
@@ -67,7 +68,9 @@ class RouterRules {
     std::vector<FarVc> far;
     std::vector<int> vc_turns;  // by input
     int input_turn = 0;
-    int heads = 0;
+    int flits = 0;  // since inputs were last marked as overdue
+    Word overdue = 0;
+    std::vector<int> waiting;  // by input: the VCs with a flit for it as the cycle began
   };
 
   [[nodiscard]] Word with_room(int output, int flits) const;
@@ -78,7 +81,6 @@ class RouterRules {
   RouterSetup setup_;
   std::vector<Queue> queues_;
   std::vector<Output> outputs_;
-  Word crowded_ = 0;  // the links whose every VC held a flit when the cycle began
 };
 
 }  // namespace wormfold::rtl

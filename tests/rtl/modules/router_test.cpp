@@ -190,31 +190,42 @@ TEST_CASE("The router keeps the allocation rules in every cycle, after a reset i
   });
 }
 
-TEST_CASE("A quiet input is served in every 16th run of heads while crowded links flood its output",
+/// The most flits that go to the host in a row while every link floods it and its own input waits.
+int longest_wait(Dut& dut, const RouterSetup& setup, int flits) {
+  constexpr int kFloodCycles = 4 * RouterRules::kPatience;
+  Dice dice{1, {100, 100}};
+  RouterBench bench{dut, dice, setup};
+  for (int link = 0; link < setup.host(); ++link) {
+    for (int i = 0; i < kFloodCycles; ++i) bench.add_for_host(link, i % setup.vcs, flits);
+  }
+  for (int cycle = 0; cycle < 50; ++cycle) bench.step();
+  bench.passages.clear();
+  for (int i = 0; i < kFloodCycles; ++i) bench.add_for_host(setup.host(), 0, 1);
+  for (int cycle = 0; cycle < kFloodCycles; ++cycle) bench.step();
+  REQUIRE(std::ssize(bench.passages) == kFloodCycles);
+
+  int longest = 0;
+  for (int wait = 0; const auto& passage : bench.passages) {
+    wait = passage.input == setup.host() ? 0 : wait + 1;
+    longest = std::max(longest, wait);
+  }
+  return longest;
+}
+
+TEST_CASE("A quiet input waits for 128 flits and a few packets while others flood its output",
           "[wf_router]") {
   for (const Variant& variant : variants_of("wf_router")) {
     DYNAMIC_SECTION(variant.name) {
       Dut dut{variant, 1};
       Dice dice{1, {100, 100}};
       const RouterSetup setup = any_setup(dut, dice, false);
-      const int period = 16 * setup.run(), quiet = setup.host();
-      RouterBench bench{dut, dice, setup};
-      for (int link = 0; link < setup.host(); ++link) {
-        for (int i = 0; i < 4 * period; ++i) bench.add_for_host(link, i % setup.vcs, 1);
-      }
-      for (int cycle = 0; cycle < period / 2; ++cycle) bench.step();
-      const int asked = int(bench.passages.size());
-      for (int i = 0; i < 3 * setup.run(); ++i) bench.add_for_host(quiet, 0, 1);
-      for (int cycle = 0; cycle < 3 * period; ++cycle) bench.step();
-
-      // The output sends a head in every cycle, so waits in heads are waits in cycles.
-      int longest = 0, wait = 0;
-      for (int i = asked; i < std::ssize(bench.passages); ++i) {
-        wait = bench.passages[i].input == quiet ? 0 : wait + 1;
-        longest = std::max(longest, wait);
-      }
-      CHECK(longest >= 15 * setup.run());
-      CHECK(longest <= 15 * setup.run() + 2 * (setup.ports() - 1));
+      const int wait = longest_wait(dut, setup, 1);
+      CHECK(wait < RouterRules::kPatience + setup.ports());
+      // With one VC, every input that asks is crowded.
+      if (setup.vcs > 1) CHECK(wait > RouterRules::kPatience - setup.ports());
+      // The packets under way end, and then each other input may start one.
+      CHECK(longest_wait(dut, setup, setup.packet_flits) <
+            RouterRules::kPatience + (setup.vcs + setup.host()) * setup.packet_flits);
     }
   }
 }
