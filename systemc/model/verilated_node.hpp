@@ -13,9 +13,6 @@
 #include "Vnode___024root.h"
 #include "wormfold/fabric.hpp"
 
-/// What Vnode::eval does, without its bookkeeping for threads that Verilator itself starts.
-void Vnode___024root___eval(Vnode___024root* pins);
-
 namespace wormfold {
 
 using Pins = Vnode___024root;
@@ -116,12 +113,12 @@ class VerilatedNode {
     pins.clk_i = clocks_;
 #if VM_TRACE
     // A waveform shows wf_node at the top, so its clocks need an evaluation to fall.
-    Vnode___024root___eval(&pins);
+    model_->eval();
     pins.clk_i = 0;
 #else
     pins.edge_i ^= 1;
 #endif
-    Vnode___024root___eval(&pins);
+    model_->eval();
     clocks_ = pins.busy_o;
 
     for (int p = 0; p < kLinks; ++p) pins.link_tag_i[p] = pins.link_credit_i[p] = 0;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <stdexcept>
+#include <thread>
 
 #include "support/catch.hpp"
 
@@ -85,4 +86,46 @@ TEST_CASE("aligned ranks leave in the cycle of the last one") {
     CHECK(rank.now() == 150);
   });
   CHECK_THROWS_AS(simulation.align(), BadInput);
+}
+
+namespace {
+
+/// Every node sends to the opposite one in every cycle. Logs each call, and its thread.
+class LoggedTraffic final : public TrafficSource {
+ public:
+  explicit LoggedTraffic(std::size_t nodes) : nodes_{nodes} {}
+
+  Cycles create(Cycles now, std::vector<NodeId>& sources) override {
+    for (std::size_t n = 0; n < nodes_; ++n) sources.push_back(node_at(n));
+    return now < 100 ? now + 1 : kNever;
+  }
+  std::optional<Packet> take(NodeId source, Cycles now) override {
+    log.emplace_back(now, index(source), std::nullopt, std::this_thread::get_id());
+    if (now >= 100) return std::nullopt;
+    return Packet{node_at(nodes_ - 1 - index(source)), 0, payload_};
+  }
+  void receive(NodeId node, const hw::Placement& placement, std::span<const std::byte> /*flit*/,
+               Cycles now) override {
+    log.emplace_back(now, index(node), placement.pack(), std::this_thread::get_id());
+  }
+
+  std::vector<std::tuple<Cycles, std::size_t, std::optional<std::uint64_t>, std::thread::id>> log;
+
+ private:
+  std::size_t nodes_;
+  std::array<std::byte, 16> payload_{};
+};
+
+}  // namespace
+
+TEST_CASE("a traffic source gets the same calls, on the caller's thread, with any threads") {
+  const auto calls_with = [](int threads) {
+    const NetworkConfig config{.topology = Topology::mesh({12, 12}), .threads = threads};
+    LoggedTraffic traffic{config.topology.size()};
+    REQUIRE(run_traffic(config, traffic).ending == TrafficReport::Ending::drained);
+    return traffic.log;
+  };
+  const auto alone = calls_with(1);
+  REQUIRE(alone.size() > 1000);
+  CHECK((calls_with(GENERATE(2, 3)) == alone));
 }
