@@ -5,9 +5,10 @@
 namespace wormfold::driver {
 
 const Schedule& Schedules::of(int rank, const Call& call) {
-  if (!built_[rank]) {
-    by_rank_[rank] = algorithm_.schedule(group_, rank, call);
-    built_[rank] = true;
+  if (!calls_[rank]) {
+    auto own = std::make_unique<const Call>(call);
+    by_rank_[rank] = algorithm_.schedule(group_, rank, *own);
+    calls_[rank] = std::move(own);
     steps_ += by_rank_[rank].steps.size();
   }
   return by_rank_[rank];

@@ -16,7 +16,7 @@ namespace wormfold::driver {
 class Schedules {
  public:
   Schedules(const Algorithm& algorithm, const Group& group)
-      : algorithm_{algorithm}, group_{group}, by_rank_(group.size()), built_(group.size()) {}
+      : algorithm_{algorithm}, group_{group}, by_rank_(group.size()), calls_(group.size()) {}
 
   /// It stays where it is.
   const Schedule& of(int rank, const Call& call);
@@ -30,7 +30,8 @@ class Schedules {
   const Algorithm& algorithm_;
   const Group& group_;
   std::vector<Schedule> by_rank_;
-  std::vector<bool> built_;
+  /// Of those that are built. A step's function may refer to its call, and outlives the caller's.
+  std::vector<std::unique_ptr<const Call>> calls_;
   std::size_t steps_ = 0;
 };
 

@@ -265,6 +265,24 @@ TEST_CASE("a repeated call builds its schedule once and a changed one anew") {
   CHECK(built == 4 * 2 * 3);
 }
 
+TEST_CASE("a kept schedule's steps may still refer to its call") {
+  static const Algorithm& referring = register_algorithm(
+      {.name = "referring", .collective = Collective::broadcast, .build = [](ScheduleBuilder& s) {
+         if (s.rank() != 0) return s.receive(0, s.output());
+         s.rearrange(s.input(), s.output(), [&call = s.call()](auto from, auto to) {
+           std::copy_n(from.begin(), call.count * call.element_size(), to.begin());
+         });
+         s.send(1, s.output());
+       }});
+  run("mesh:2", [](Rank& rank) {
+    for (int call = 0; call < 6; ++call) {
+      Numbers data(call % 2 == 0 ? 40 : 3, rank.id() + call);
+      rank.world().broadcast(data, 0, {referring.name});
+      CHECK(data.back() == call);
+    }
+  });
+}
+
 TEST_CASE("a repeated call may change the counts that its first caller does not know") {
   const auto program = [](Rank& rank) {
     for (std::size_t last = 1; last < 4; ++last) {

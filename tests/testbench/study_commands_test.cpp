@@ -92,8 +92,6 @@ TEST_CASE("compare and model and embed refuse bad input") {
       {"compare scan --placement ring --nodes 1,2", "--nodes"},
       {"model --topology mesh:1", "at least 2 nodes"},
       {"model --equal-wires --topology mesh:2x2", "no effect"},
-      {"model --collectives barrier --sizes 8", "--sizes has no effect"},
-      {"compare scan --algorithms offload --prune 2", "--prune has no effect"},
       {"embed ring:17", "needs 17 nodes"},
       {"embed line:3 --mapping 0,1", "--mapping: the mapping has 2 entries"},
       {"embed line:2 --mapping 0,16", "names node 16"},
@@ -102,6 +100,14 @@ TEST_CASE("compare and model and embed refuse bad input") {
   const auto printed = run_command(arguments);
   CHECK(printed.status == 2);
   CHECK_THAT(printed.err, ContainsSubstring(message));
+}
+
+TEST_CASE("compare and model warn of a setting that has no effect") {
+  const auto printed =
+      run_command(GENERATE("model --topology mesh:2x2 --collectives barrier --sizes 8",
+                           "compare scan --topology mesh:2x2 --algorithms offload --prune 2"));
+  CHECK(printed.status == 0);
+  CHECK_THAT(printed.err, ContainsSubstring("warning") && ContainsSubstring("has no effect"));
 }
 
 TEST_CASE("the examples of compare and model and embed run as written") {

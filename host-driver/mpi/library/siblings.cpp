@@ -2,12 +2,15 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 
 namespace wormfold::mpi {
@@ -23,6 +26,24 @@ const void* library_with(const void* address) {
 bool was_loaded_with_the_program() {
   static const char own = 0;
   return library_with(dlsym(RTLD_DEFAULT, "clock_gettime")) == library_with(&own);
+}
+
+/// Libraries start in the reverse of their order, and what one has set up by now, such as an open
+/// file or a seed, the ranks would share.
+bool follows_only_the_runtime() {
+  static const char own = 0;
+  Dl_info info{};
+  link_map* library = nullptr;
+  dladdr1(&own, &info, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP);
+  constexpr std::array kRuntime{"/libc.so", "/libm.so", "/libgcc_s.so", "/libstdc++.so", "/ld-"};
+  while ((library = library->l_next) != nullptr) {
+    std::string_view file = library->l_name;
+    file.remove_prefix(std::min(file.rfind('/'), file.size()));
+    if (std::ranges::none_of(kRuntime, [&](auto name) { return file.starts_with(name); })) {
+      return false;
+    }
+  }
+  return true;
 }
 
 /// Returns only in the new processes.
@@ -45,7 +66,8 @@ bool can_fork_siblings(const wire::Board& board, std::string_view command, const
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const std::string_view file = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   return board.ranks > 1 && getppid() == board.adopter && command == own_name &&
-         file.ends_with(command) && __libc_single_threaded != 0 && was_loaded_with_the_program();
+         file.ends_with(command) && __libc_single_threaded != 0 && was_loaded_with_the_program() &&
+         follows_only_the_runtime();
 }
 
 int fork_siblings(wire::Board& board) {

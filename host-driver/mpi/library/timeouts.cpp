@@ -21,12 +21,14 @@ __int128_t nanoseconds_in(const timespec& time) {
   return __int128_t{time.tv_sec} * kNanosecondsPerSecond + time.tv_nsec;
 }
 
-timespec in_real_time(const timespec& deadline, clockid_t clock) {
-  timespec real{};
-  syscall(SYS_clock_gettime, clock, &real);
-  const auto end =
-      nanoseconds_in(real) +
-      std::max<__int128_t>(nanoseconds_in(deadline) - nanoseconds_in(simulated_time(clock)), 0);
+__int128_t distance(const timespec& from, const timespec& to) {
+  const auto difference = nanoseconds_in(to) - nanoseconds_in(from);
+  return std::max(difference, -difference);
+}
+
+timespec in_real_time(const timespec& deadline, const timespec& simulated, const timespec& real) {
+  const auto end = nanoseconds_in(real) +
+                   std::max<__int128_t>(nanoseconds_in(deadline) - nanoseconds_in(simulated), 0);
   const auto seconds =
       std::min<__int128_t>(end / kNanosecondsPerSecond, std::numeric_limits<std::time_t>::max());
   return {static_cast<std::time_t>(seconds), static_cast<long>(end % kNanosecondsPerSecond)};
@@ -40,8 +42,13 @@ int wait_with_deadline(const timespec* deadline, int timed_out, const auto& wait
   }
   // A condition variable does not tell which clock it uses, but the deadline does.
   const clockid_t clock = deadline->tv_sec >= kEpoch ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-  const timespec real = in_real_time(*deadline, clock);
-  const int result = wait(&real);
+  const timespec simulated = simulated_time(clock);
+  timespec real{};
+  syscall(SYS_clock_gettime, clock, &real);
+  // Another thread may have worked it out, and those read the real clock.
+  if (distance(real, *deadline) < distance(simulated, *deadline)) return wait(deadline);
+  const timespec real_deadline = in_real_time(*deadline, simulated, real);
+  const int result = wait(&real_deadline);
   if (result != timed_out || (result == -1 && errno != ETIMEDOUT)) return result;
   clock_nanosleep(clock, TIMER_ABSTIME, deadline, nullptr);
   errno = ETIMEDOUT;

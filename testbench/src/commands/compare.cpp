@@ -71,7 +71,7 @@ class CompareCommand : public Command {
 
   void run(Options& options, Result& result) override {
     base_.run.observer = result.observer;
-    check(options);
+    check(options, result);
     Table details{{"size", "algorithm", "cycles", "formula", "link flits", "note"}};
     Table summary{
         {"size", "lower bound", "offload", "best software", "by", "speed-up", "auto takes"}};
@@ -104,14 +104,14 @@ class CompareCommand : public Command {
   [[nodiscard]] std::string resolve(const std::string& name) const {
     const Collective collective = base_.call.collective;
     if (collective != Collective::broadcast) {
-      return name == "offload" ? name : find_algorithm(collective, name).name;
+      return name == paths::kOffload ? name : find_algorithm(collective, name).name;
     }
     const auto names = contender_names(collective, true);
     const std::vector<std::string_view> choices{names.begin(), names.end()};
     return names[choose_name("broadcast algorithm", name, choices)];
   }
 
-  void check(Options& options) {
+  void check(Options& options, Result& result) {
     check_nodes(options, base_.network, base_.run);
     check_call(options, base_.call, base_.ranks());
     if (base_.call.collective == Collective::barrier) {
@@ -124,9 +124,11 @@ class CompareCommand : public Command {
       name = lower_case(name);
       options.blame("algorithms", [&] { name = resolve(name); });
       has_protocol |= broadcast_protocol(name).has_value();
-      has_software |= name != "offload" && !broadcast_protocol(name);
+      has_software |= name != paths::kOffload && !broadcast_protocol(name);
     }
-    if (!has_software) options.unused("prune", "--algorithms names no software that it could skip");
+    if (!has_software && options.given("prune")) {
+      result.warning = "prune has no effect: no software is named that it could skip";
+    }
     check_protocols(options, has_protocol);
   }
 

@@ -51,8 +51,9 @@ class ModelCommand : public Command {
 
   void run(Options& options, Result& result) override {
     if (equal_wires_) return run_equal_wires(options, result);
-    if (std::ranges::count(collectives_, Collective::barrier) == std::ssize(collectives_)) {
-      options.unused("sizes", "a barrier carries no data");
+    if (std::ranges::count(collectives_, Collective::barrier) == std::ssize(collectives_) &&
+        options.given("sizes")) {
+      result.warning = "sizes has no effect: a barrier carries no data";
     }
     std::vector<CollectiveExperiment> experiments;
     for (const Collective collective : collectives_) {

@@ -71,7 +71,7 @@ test_clocks_show_simulated_time() {
   scenario 0 rarer_clocks -n 1
   holds out "123 40500" 123.04
   scenario 0 timeouts -n 1
-  holds out 0.0020 0.0050 0.0080
+  holds out 0.0020 0.0050 0.0080 0.0080
   scenario 0 polls -n 1
   holds out "25 cycles"
   scenario 3 endless_poll --max-cycles 500
@@ -102,6 +102,33 @@ test_every_run_gives_the_same_bytes() {
   done
   says "took [0-9]+ cycles" one
   cmp one other
+}
+
+test_ranks_share_nothing_that_a_library_set_up() {
+  cat >library.c <<'END'
+#include <fcntl.h>
+static int file;
+__attribute__((constructor)) static void start(void) { file = open("letters", O_RDONLY); }
+int letters(void) { return file; }
+END
+  cat >program.c <<'END'
+#include <mpi.h>
+#include <unistd.h>
+int letters(void);
+int main(void) {
+  char line[] = "?\n";
+  MPI_Init(0, 0);
+  if (read(letters(), line, 1) != 1 || write(1, line, 2) != 2) return 1;
+  return MPI_Finalize();
+}
+END
+  echo ABC >letters
+  cc -shared -fPIC library.c -o libletters.so
+  local mpi
+  read -ra mpi < <(echo "$("$bin/wormfold-mpicc" -showme:compile) $("$bin/wormfold-mpicc" -showme:link)")
+  cc program.c "${mpi[@]}" "$PWD/libletters.so" -o program
+  expect 0 "$bin/wormfold" mpirun -n 3 --quiet ./program
+  holds out A A A
 }
 
 test_forked_ranks_act_as_those_that_are_loaded() {

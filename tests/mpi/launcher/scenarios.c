@@ -91,6 +91,11 @@ static struct timespec from_now(clockid_t clock, long seconds, long nanoseconds)
   return (struct timespec){time.tv_sec + seconds, time.tv_nsec + nanoseconds};
 }
 
+static void* set_deadline(void* deadline) {
+  *(struct timespec*)deadline = from_now(CLOCK_REALTIME, 0, 1000000);
+  return NULL;
+}
+
 static void timeouts(void) {
   pthread_t thread;
   sem_init(&posted, 0, 0);
@@ -115,6 +120,11 @@ static void timeouts(void) {
     CHECK(pthread_cond_timedwait(&condition, &mutex, &deadline) == ETIMEDOUT);
     printf("%.4f\n", MPI_Wtime());
   }
+
+  pthread_create(&thread, NULL, set_deadline, &deadline);
+  pthread_join(thread, NULL);
+  CHECK(sem_timedwait(&posted, &deadline) == -1 && errno == ETIMEDOUT);
+  printf("%.4f\n", MPI_Wtime());
 }
 
 /* The receives and the second wait reach the simulator only with the calls that follow them. */

@@ -21,8 +21,6 @@ static_assert(MPI_ANY_SOURCE == kAnySource);  // NOLINT(misc-redundant-expressio
 static_assert(MPI_ANY_TAG == kAnyTag);        // NOLINT(misc-redundant-expression)
 static_assert(wire::kMaxBytes == kMaxCallBytes);
 
-constexpr const char* kSoftware = "software";
-
 std::vector<std::size_t> in_elements(std::vector<std::size_t> sizes, const Call& call) {
   for (std::size_t& size : sizes) size /= call.element_size();
   return sizes;
@@ -191,7 +189,8 @@ void Calls::start_collective(Pending& pending) {
   pending.output = {pending.memory.get(), asked.output_bytes};
   pending.output_wanted = asked.output_wanted;
   if (asked.in_software) pending.reason = "setting up a communicator takes no channel";
-  const CallOptions options{asked.in_software ? kSoftware : algorithm_for(pending)};
+  const CallOptions options{asked.in_software ? std::string{paths::kSoftware}
+                                              : algorithm_for(pending)};
   pending.requests.push_back(contexts_.at(pending.header.context)
                                  .start(call, pending.arguments.rest(), pending.output, options));
 }
@@ -200,8 +199,8 @@ void Calls::start_collective(Pending& pending) {
 std::string Calls::algorithm_for(Pending& pending) {
   const DriverConfig& driver = shared_.config.driver;
   const std::string& wish = driver.algorithm;
-  if (wish == "offload") return "prefer-offload";
-  if (wish == "auto" || wish == "prefer-offload" || wish == kSoftware) return wish;
+  if (wish == paths::kOffload) return std::string{paths::kPreferOffload};
+  if (std::ranges::count(paths::kAll, wish) != 0) return wish;
   if (broadcast_protocol(wish) && pending.call.collective == Collective::broadcast) return wish;
 
   const Communicator& context = contexts_.at(pending.header.context);
@@ -215,7 +214,7 @@ std::string Calls::algorithm_for(Pending& pending) {
                        : fmt::format("{} has no such algorithm", name_of(pending.call.collective));
   if (obstacle.empty()) return wish;
   pending.reason = fmt::format("{} was asked for, but {}", wish, obstacle);
-  return kSoftware;
+  return std::string{paths::kSoftware};
 }
 
 const Request* Calls::Pending::unfinished() {
