@@ -80,7 +80,9 @@ def synthesize(design: Design, family: str, stem: Path) -> netlist.Module:
 
 
 def check_buffers(log: str) -> None:
-    ways = re.findall(r"(mapping|using FF mapping for) memory (\S*u_(?:flits|queues)\.\S*data_q)", log)
+    ways = re.findall(
+        r"(mapping|using FF mapping for) memory (\S*u_(?:flits|queues)\.\S*data_q)", log
+    )
     if not ways:
         raise ValueError("no flit buffer was inferred as a memory")
     for way, name in ways:
