@@ -21,7 +21,7 @@ file(GLOB wiring CONFIGURE_DEPENDS model/verilated_* model/*.sv)
 add_custom_command(OUTPUT prebuilt.stamp
   COMMAND wormfold_prebuild mesh:2x2 hypercube:6
   COMMAND ${CMAKE_COMMAND} -E touch prebuilt.stamp
-  DEPENDS wormfold_prebuild ${rtl} ${wiring} include/wormfold/fabric.hpp
+  DEPENDS wormfold_prebuild ${rtl} ${wiring} include/wormfold/fabric.hpp include/wormfold/node_set.hpp
   COMMENT "Verilating the default nodes")
 add_custom_target(wormfold_models ALL DEPENDS prebuilt.stamp)
 

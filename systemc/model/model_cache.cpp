@@ -63,6 +63,7 @@ std::map<std::string, std::string> read_sources() {
   }
   std::map<std::string, std::string> files{
       {"wormfold/fabric.hpp", read_resource(resources.headers / "wormfold/fabric.hpp")},
+      {"wormfold/node_set.hpp", read_resource(resources.headers / "wormfold/node_set.hpp")},
       {"wormfold/hardware.hpp",
        read_resource(resources.generated_headers / "wormfold/hardware.hpp")}};
   for (const auto* name : {"verilated_fabric.cpp", "verilated_node.hpp", "verilated_probes.hpp",

@@ -55,7 +55,6 @@ class VerilatedNode {
     clocks_ = (1U << hw::Domains::bits) - 1;
     pulse();
     pins_->rst_i = 0;
-    model_->eval();
     clocks_ = 0;
   }
 

@@ -9,6 +9,7 @@
 
 #include "verilated_node.hpp"
 #include "verilated_probes.hpp"
+#include "wormfold/node_set.hpp"
 
 namespace wormfold {
 
@@ -41,10 +42,7 @@ class Region {
         return Link{end, region_of[end.node]};
       });
     }
-    const std::size_t words = (nodes_.size() + 63) / 64;
-    // The spare room keeps another region's words out of these cache lines.
-    awake_.reserve(words + kCacheLine / sizeof(std::uint64_t));
-    awake_.resize(words);
+    awake_ = NodeSet{nodes_.size()};
   }
 
   [[nodiscard]] NodeRange nodes() const {
@@ -89,13 +87,10 @@ class Region {
     any_awake_ = false;
     clocked_ = 0;
     offering_.clear();
-    for (std::size_t word = 0; word < awake_.size(); ++word) {
-      for (auto rest = std::exchange(awake_[word], 0); rest != 0; rest &= rest - 1) {
-        const std::uint32_t at = word * 64 + std::countr_zero(rest);
-        if (!tallies_.empty()) tallies_[at].book(nodes_[at], cycle + 1);
-        clock_node(at, leaving);
-      }
-    }
+    awake_.drain([&](std::uint32_t at) {
+      if (!tallies_.empty()) tallies_[at].book(nodes_[at], cycle + 1);
+      clock_node(at, leaving);
+    });
     for (Wires& wires : leaving) {
       signals_ += wires.signals.size();
       if (damage_) damage(wires, cycle + 1);
@@ -110,7 +105,7 @@ class Region {
 
   void note_need(std::uint32_t at) {
     const bool needs_edge = nodes_[at].needs_edge();
-    awake_[at / 64] |= std::uint64_t{needs_edge} << (at % 64);
+    awake_.insert_if(needs_edge, at);
     any_awake_ |= needs_edge;
   }
 
@@ -154,7 +149,7 @@ class Region {
   decltype(Wiring::damage) damage_;
   std::vector<VerilatedNode> nodes_;
   std::vector<std::array<Link, kLinks>> links_;
-  std::vector<std::uint64_t> awake_;  // a bit for each node
+  NodeSet awake_;
   std::vector<Wires> sent_;
   std::vector<VcTally> tallies_;
 

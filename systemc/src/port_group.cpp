@@ -1,20 +1,14 @@
 #include "port_group.hpp"
 
-#include <bit>
-
 namespace wormfold {
 
 PortGroup::PortGroup(const NetworkConfig& config, NodeRange nodes, bool has_traffic,
                      double stall_rate)
-    : first_{nodes.first} {
+    : first_{nodes.first}, active_{nodes.end - nodes.first} {
   for (std::uint32_t n = nodes.first; n < nodes.end; ++n) {
     ports_.push_back(std::make_unique<HostPort>(config, node_at(n),
                                                 has_traffic ? &arrivals_ : nullptr, stall_rate));
   }
-  const std::size_t words = ceil_div(ports_.size(), std::size_t{kWordBits});
-  // The spare room keeps another group's words out of these cache lines.
-  active_.reserve(words + kCacheLine / sizeof(std::uint64_t));
-  active_.resize(words);
 }
 
 void PortGroup::cycle(Fabric& fabric, std::span<const std::uint32_t> offering) noexcept {
@@ -22,14 +16,8 @@ void PortGroup::cycle(Fabric& fabric, std::span<const std::uint32_t> offering) n
   with_news_.clear();
   for (const std::uint32_t node : offering) activate(node);
   try {
-    for (std::size_t word = 0; word < active_.size(); ++word) {
-      for (auto rest = active_[word]; rest != 0; rest &= rest - 1) {
-        const int bit = std::countr_zero(rest);
-        if (!cycle_port(fabric, first_ + word * kWordBits + bit)) {
-          active_[word] &= ~(std::uint64_t{1} << bit);
-        }
-      }
-    }
+    active_.drain(
+        [&](std::uint32_t at) { active_.insert_if(cycle_port(fabric, first_ + at), at); });
   } catch (...) {
     failure_ = std::current_exception();
   }

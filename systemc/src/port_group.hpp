@@ -7,6 +7,7 @@
 #include "host_port.hpp"
 #include "traffic_arrivals.hpp"
 #include "wormfold/fabric.hpp"
+#include "wormfold/node_set.hpp"
 
 namespace wormfold {
 
@@ -19,9 +20,7 @@ class alignas(kCacheLine) PortGroup {
   PortGroup& operator=(const PortGroup&) = delete;
 
   HostPort& port(std::uint32_t node) { return *ports_[node - first_]; }
-  void activate(std::uint32_t node) {
-    active_[(node - first_) / kWordBits] |= std::uint64_t{1} << (node - first_) % kWordBits;
-  }
+  void activate(std::uint32_t node) { active_.insert_if(true, node - first_); }
 
   /// One cycle of the active ports and of those in `offering`, in the order of their nodes.
   void cycle(Fabric& fabric, std::span<const std::uint32_t> offering) noexcept;
@@ -34,14 +33,12 @@ class alignas(kCacheLine) PortGroup {
   [[nodiscard]] std::exception_ptr failure() const { return failure_; }
 
  private:
-  static constexpr unsigned kWordBits = 64;
-
   /// Whether the port stays active.
   bool cycle_port(Fabric& fabric, std::uint32_t node);
 
   std::uint32_t first_;
   std::vector<std::unique_ptr<HostPort>> ports_;
-  std::vector<std::uint64_t> active_;  // a bit for each port
+  NodeSet active_;
 
   alignas(kCacheLine) bool moved_ = false;
   std::vector<std::uint32_t> with_news_;
