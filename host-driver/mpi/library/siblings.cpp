@@ -16,27 +16,29 @@
 namespace wormfold::mpi {
 namespace {
 
-const void* library_with(const void* address) {
-  Dl_info library{};
-  dladdr(address, &library);
-  return library.dli_fbase;
+const link_map* library_with(const void* address) {
+  Dl_info unused{};
+  link_map* library = nullptr;
+  dladdr1(address, &unused, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP);
+  return library;
+}
+
+const link_map* this_library() {
+  static const char own = 0;
+  return library_with(&own);
 }
 
 /// The clocks of a library that dlopen loads come after libc's.
 bool was_loaded_with_the_program() {
-  static const char own = 0;
-  return library_with(dlsym(RTLD_DEFAULT, "clock_gettime")) == library_with(&own);
+  return library_with(dlsym(RTLD_DEFAULT, "clock_gettime")) == this_library();
 }
 
 /// Libraries start in the reverse of their order, and what one has set up by now, such as an open
 /// file or a seed, the ranks would share.
 bool follows_only_the_runtime() {
-  static const char own = 0;
-  Dl_info info{};
-  link_map* library = nullptr;
-  dladdr1(&own, &info, reinterpret_cast<void**>(&library), RTLD_DL_LINKMAP);
   constexpr std::array kRuntime{"/libc.so", "/libm.so", "/libgcc_s.so", "/libstdc++.so", "/ld-"};
-  while ((library = library->l_next) != nullptr) {
+  for (const auto* library = this_library()->l_next; library != nullptr;
+       library = library->l_next) {
     std::string_view file = library->l_name;
     file.remove_prefix(std::min(file.rfind('/'), file.size()));
     if (std::ranges::none_of(kRuntime, [&](auto name) { return file.starts_with(name); })) {
